@@ -1,0 +1,36 @@
+project(
+  'hob',
+  'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'b_pie=true'],
+)
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="hob"',
+  '-DGETTEXT_PACKAGE="hob"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DHOB_VERSION="@0@"'.format(meson.project_version()),
+  '-DHOB_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  cc.get_supported_arguments(
+    '-fstack-protector-strong',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-format-nonliteral',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+subdir('src')
+subdir('tests/unit')

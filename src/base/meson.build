@@ -1,0 +1,11 @@
+sources += files(
+  'bus.c',
+  'environment.c',
+  'error.c',
+  'json.c',
+  'lane.c',
+  'paths.c',
+  'text.c',
+  'wait.c',
+)
+libraries += [dependency('gio-unix-2.0', version: '>= 2.74'), dependency('jansson', version: '>= 2.14')]

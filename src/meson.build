@@ -1,0 +1,13 @@
+# Each folder adds its own sources and libraries.
+sources = []
+libraries = []
+
+subdir('base')
+subdir('model')
+
+core_library = static_library('hob', sources, dependencies: libraries)
+core = declare_dependency(
+  link_with: core_library,
+  dependencies: libraries,
+  include_directories: '.',
+)
