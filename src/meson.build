@@ -3,6 +3,8 @@ sources = []
 libraries = []
 
 subdir('base')
+subdir('store')
+subdir('tools')
 subdir('model')
 
 core_library = static_library('hob', sources, dependencies: libraries)

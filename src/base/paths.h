@@ -18,3 +18,11 @@ gboolean paths_make_folder(const char *path, GError **error);
 
 /* Replaces the file atomically and durably, with mode 0600, making its folder if need be. */
 gboolean paths_write_private(const char *path, const char *text, GError **error);
+
+/* Makes a read, a change and a write of a folder's files one step among Hob's processes. */
+typedef struct FolderLock FolderLock;
+
+FolderLock *paths_lock(Folder folder, GError **error);
+void paths_unlock(FolderLock *lock);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderLock, paths_unlock)

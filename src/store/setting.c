@@ -1,0 +1,175 @@
+#include "store/setting.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+#define ONE_OF(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
+
+enum { MAX_VALUE_BYTES = 4096 };
+
+const Setting setting_table[] = {
+    { "body", SETTING_CHOICE, NULL,
+      N_("What Hob operates. Unset: linux where there is a display, otherwise none."),
+      ONE_OF("linux", "none") },
+    { "lang", SETTING_CHOICE, NULL,
+      N_("The language of Hob's own messages. Unset: the system's."), ONE_OF("en", "zh") },
+    { "keystore", SETTING_CHOICE, NULL,
+      N_("Where new keys go. Unset: the system's keyring if there is one, otherwise a file."),
+      ONE_OF("system", "file") },
+    { "max_steps", SETTING_NUMBER, "25", N_("The most model calls that one turn may make."),
+      .least = 1, .most = 200 },
+    { "llm_base_url", SETTING_URL, NULL,
+      N_("The address of a model server. Unset: the embedded model.") },
+    { "llm_model", SETTING_TEXT, NULL,
+      N_("The model's name on that server. For the embedded model: a GGUF file, or unset.") },
+    { "llm_api_key", SETTING_SECRET, NULL, N_("The server's key. It is kept in the keystore.") },
+    { "llm_api", SETTING_CHOICE, "chat", N_("The API that the server speaks."), ONE_OF("chat") },
+    { "llm_vision", SETTING_CHOICE, "auto",
+      N_("Whether the model gets screenshots. auto: until the server refuses one."),
+      ONE_OF("auto", "on", "off") },
+    { "llm_timeout", SETTING_NUMBER, "300",
+      N_("Seconds for which a model server may stay silent."), .least = 1, .most = 3600 },
+    { "llm_context", SETTING_NUMBER, "16384", N_("The embedded model's context, in tokens."),
+      .least = 2048, .most = 262144 },
+    { "llm_gpu", SETTING_CHOICE, "on", N_("Whether the embedded model may use a GPU."),
+      ONE_OF("on", "off") },
+    { "llm_idle_seconds", SETTING_NUMBER, "600",
+      N_("Idle seconds after which the embedded model is unloaded."), .least = 1, .most = 86400 },
+    { NULL },
+};
+
+const Setting *
+setting_find(const char *key, GError **error)
+{
+    g_autofree char *wanted = g_strdelimit(g_ascii_strdown(key, -1), "-", '_');
+    g_autoptr(GString) known = g_string_new(NULL);
+
+    for (const Setting *setting = setting_table; setting->key; setting++) {
+        if (g_str_equal(setting->key, wanted))
+            return setting;
+        text_list_add(known, setting->key);
+    }
+    return error_null(error, HOB_ERROR_INVALID, _("There is no setting “%s”. The settings are: %s."),
+                      key, known->str);
+}
+
+char *
+setting_variable(const Setting *setting)
+{
+    g_autofree char *upper = g_ascii_strup(setting->key, -1);
+
+    return g_strconcat("HOB_", upper, NULL);
+}
+
+static char *
+parse_choice(const Setting *setting, const char *text, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+
+    for (const char *const *choice = setting->choices; *choice; choice++) {
+        if (g_ascii_strcasecmp(*choice, text) == 0)
+            return g_strdup(*choice);
+        text_list_add(known, *choice);
+    }
+    return error_null(error, HOB_ERROR_INVALID, _("%s cannot be “%s”. Choose from: %s."),
+                      setting->key, text, known->str);
+}
+
+static char *
+parse_number(const Setting *setting, const char *text, GError **error)
+{
+    gint64 number;
+
+    if (!g_ascii_string_to_signed(text, 10, setting->least, setting->most, &number, NULL))
+        return error_null(error, HOB_ERROR_INVALID,
+                          _("%s cannot be “%s”. Give a whole number from %d to %d."), setting->key,
+                          text, (int)setting->least, (int)setting->most);
+    return g_strdup_printf("%" G_GINT64_FORMAT, number);
+}
+
+static char *
+parse_url(const Setting *setting, const char *text, GError **error)
+{
+    static const char endpoint[] = "/chat/completions";
+    g_autoptr(GUri) uri = g_uri_parse(text, G_URI_FLAGS_ENCODED, NULL);
+    const char *scheme = uri ? g_uri_get_scheme(uri) : "";
+
+    if ((!g_str_equal(scheme, "http") && !g_str_equal(scheme, "https")) ||
+        text_is_blank(g_uri_get_host(uri)) || strchr(text, ' '))
+        return error_null(error, HOB_ERROR_INVALID,
+                          _("%s must be an address that starts with http:// or https://, such as "
+                            "http://localhost:11434/v1."),
+                          setting->key);
+    if (g_uri_get_userinfo(uri) || g_uri_get_query(uri) || g_uri_get_fragment(uri))
+        return error_null(error, HOB_ERROR_INVALID,
+                          _("%s cannot hold a password or a query. A key goes in llm_api_key."),
+                          setting->key);
+
+    GString *url = g_string_new(text);
+    while (g_str_has_suffix(url->str, "/"))
+        g_string_truncate(url, url->len - 1);
+    /* Providers' pages show the whole endpoint, and people paste that. */
+    if (g_str_has_suffix(url->str, endpoint))
+        g_string_truncate(url, url->len - strlen(endpoint));
+    return g_string_free(url, FALSE);
+}
+
+/* The message must not quote it. */
+static char *
+parse_secret(const Setting *setting, const char *text, GError **error)
+{
+    if (g_ascii_strncasecmp(text, "Bearer ", 7) == 0)
+        text += 7;
+    for (const char *p = text; *p; p++) {
+        if (!g_ascii_isgraph(*p))
+            return error_null(error, HOB_ERROR_INVALID,
+                              _("%s holds a space, a line break or a character outside ASCII, "
+                                "which no key does. Copy the key again."),
+                              setting->key);
+    }
+    return g_strdup(text);
+}
+
+static char *
+parse_text(const Setting *setting, const char *text, GError **error)
+{
+    if (strpbrk(text, "\r\n"))
+        return error_null(error, HOB_ERROR_INVALID, _("%s must be one line."), setting->key);
+    return g_strdup(text);
+}
+
+static char *
+without_quotes(const char *typed)
+{
+    char *text = g_strstrip(g_strdup(typed));
+    gsize length = strlen(text);
+
+    if (length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0]) {
+        text[0] = text[length - 1] = ' ';
+        g_strstrip(text);
+    }
+    return text;
+}
+
+char *
+setting_parse(const Setting *setting, const char *typed, GError **error)
+{
+    static char *(*const parsers[])(const Setting *, const char *, GError **) = {
+        [SETTING_TEXT] = parse_text,     [SETTING_CHOICE] = parse_choice,
+        [SETTING_NUMBER] = parse_number, [SETTING_URL] = parse_url,
+        [SETTING_SECRET] = parse_secret,
+    };
+
+    if (strlen(typed) > MAX_VALUE_BYTES || !g_utf8_validate(typed, -1, NULL))
+        return error_null(error, HOB_ERROR_INVALID, _("%s must be UTF-8 text of at most %d bytes."),
+                          setting->key, MAX_VALUE_BYTES);
+
+    g_autofree char *text = without_quotes(typed);
+    if (!*text)
+        return error_null(error, HOB_ERROR_INVALID,
+                          _("%s cannot be empty. To clear it, run: hob config unset %s"),
+                          setting->key, setting->key);
+    return parsers[setting->kind](setting, text, error);
+}

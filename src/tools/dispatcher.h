@@ -1,0 +1,29 @@
+/* The one way to call a tool, whoever calls. Main thread only.
+ *
+ * A call is unwrapped, looked up, checked against its schema, announced on the bus and run on its
+ * lane. A cancellation, the deadline or a stop answers the caller at once, even if the handler is
+ * still busy; the handler is cancelled, and its late result is dropped. */
+#pragma once
+
+#include "base/bus.h"
+#include "tools/registry.h"
+
+typedef struct Dispatcher Dispatcher;
+
+Dispatcher *dispatcher_new(Registry *registry, Bus *bus);
+
+/* Stops whatever is still running. */
+void dispatcher_free(Dispatcher *dispatcher);
+
+/* `name` is a tool's name or its method. `args` may be NULL. */
+void dispatcher_call(Dispatcher *dispatcher, const Caller *caller, const char *name,
+                     const json_t *args, GCancellable *cancel, GAsyncReadyCallback done,
+                     gpointer user_data);
+
+/* The tool's result. A call that ran out of time gives {"timed_out": true, "error", "note"}. */
+json_t *dispatcher_call_finish(GAsyncResult *result, GError **error);
+
+/* Ends every call, running or queued, with `reason` as its error. Returns how many there were. */
+guint dispatcher_stop(Dispatcher *dispatcher, const char *reason);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatcher, dispatcher_free)

@@ -1,0 +1,135 @@
+#include "tools/groups.h"
+
+#include "base/error.h"
+#include "tools/schema.h"
+
+#include <glib/gi18n.h>
+
+/* {group: [tool name, ...]} */
+static json_t *
+index_groups(const GPtrArray *offered)
+{
+    json_t *groups = json_object();
+
+    for (guint i = 0; i < offered->len; i++) {
+        const Tool *tool = ((const Entry *)offered->pdata[i])->tool;
+
+        if (!tool->group)
+            continue;
+        if (!json_object_get(groups, tool->group))
+            json_object_set_new(groups, tool->group, json_array());
+        json_array_append_new(json_object_get(groups, tool->group), json_string(tool->name));
+    }
+    return groups;
+}
+
+/* "pointer (drag, swipe); windows (list_windows)", or "" if there are no groups. */
+static char *
+list_groups(const GPtrArray *offered)
+{
+    g_autoptr(json_t) groups = index_groups(offered);
+    GString *list = g_string_new(NULL);
+    const char *group;
+    json_t *names, *name;
+    gsize i;
+
+    json_object_foreach (groups, group, names) {
+        g_string_append_printf(list, "%s%s (", list->len ? "; " : "", group);
+        json_array_foreach (names, i, name)
+            g_string_append_printf(list, "%s%s", i ? ", " : "", json_string_value(name));
+        g_string_append_c(list, ')');
+    }
+    return g_string_free(list, FALSE);
+}
+
+static json_t *
+load_tools(ToolCall *call, GError **error)
+{
+    const char *wanted = json_get_string(call->args, "group");
+    g_autoptr(GPtrArray) offered = registry_offered(call->user_data, &call->caller);
+    g_autoptr(json_t) tools = json_array();
+
+    tool_call_set_subject(call, wanted);
+    for (guint i = 0; i < offered->len; i++) {
+        const Entry *entry = offered->pdata[i];
+
+        /* Models often give the name of the one tool that they want. */
+        if (g_strcmp0(entry->tool->group, wanted) == 0 || g_str_equal(entry->tool->name, wanted))
+            json_array_append_new(tools, entry_declare(entry));
+    }
+    if (json_array_size(tools) == 0) {
+        g_autofree char *groups = list_groups(offered);
+
+        return error_null(error, HOB_ERROR_NOT_FOUND, "There is no such group. The groups: %s.",
+                          *groups ? groups : "none");
+    }
+    return json_pack("{ss sO ss}", "group", wanted, "tools", tools, "note",
+                     "Call these with use_tool.");
+}
+
+static const Tool load_tools_tool = {
+    .name = "load_tools",
+    .method = "tools.load",
+    .summary = "Get the parameters of a group of further tools.",
+    .doing = N_("Loading tools"),
+    .schema = JSON({ "required": ["group"], "properties": { "group": { "type": "string" } } }),
+    .effect = EFFECT_READ,
+    .run = load_tools,
+};
+
+/* It has no handler: the dispatcher unwraps it first, so the rules meet the call inside. */
+static const Tool use_tool_tool = {
+    .name = "use_tool",
+    .method = "tools.use",
+    .summary = "Call a tool of a group.",
+    .schema = JSON({ "required": ["name"], "properties": {
+        "name": { "type": "string" },
+        "arguments": { "type": "object" } } }),
+    .effect = EFFECT_ACT,
+};
+
+void
+groups_register(Registry *registry)
+{
+    registry_add(registry, &load_tools_tool, NULL, registry);
+    registry_add(registry, &use_tool_tool, NULL, NULL);
+}
+
+json_t *
+groups_declare(const Registry *registry, const Caller *caller)
+{
+    g_autoptr(GPtrArray) offered = registry_offered(registry, caller);
+    g_autofree char *groups = list_groups(offered);
+    json_t *declarations = json_array();
+
+    for (guint i = 0; i < offered->len; i++) {
+        const Entry *entry = offered->pdata[i];
+        const Tool *tool = entry->tool;
+
+        if (tool->group || (!*groups && (tool == &load_tools_tool || tool == &use_tool_tool)))
+            continue;
+
+        json_t *declaration = entry_declare(entry);
+        if (tool == &load_tools_tool)
+            json_set_printf(declaration, "description", "%s Groups: %s.", tool->summary, groups);
+        json_array_append_new(declarations, declaration);
+    }
+    return declarations;
+}
+
+gboolean
+groups_unwrap(char **name, json_t **args, GError **error)
+{
+    while (g_str_equal(*name, use_tool_tool.name) || g_str_equal(*name, use_tool_tool.method)) {
+        g_autoptr(json_t) schema = json_loads(use_tool_tool.schema, 0, NULL);
+        g_autoptr(json_t) wrapper = schema_apply(schema, *args, TRUE, error);
+
+        if (!wrapper)
+            return FALSE;
+        g_free(*name);
+        json_decref(*args);
+        *name = g_strdup(json_get_string(wrapper, "name"));
+        *args = json_incref(json_object_get(wrapper, "arguments"));
+    }
+    return TRUE;
+}

@@ -1,0 +1,1 @@
+sources += files('dispatcher.c', 'groups.c', 'registry.c', 'schema.c', 'tool.c')

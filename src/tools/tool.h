@@ -1,0 +1,64 @@
+/* What a tool is, who may call one, and what its handler is given. */
+#pragma once
+
+#include "base/json.h"
+
+#include <gio/gio.h>
+
+/* What a call can do to the world, from least to most. */
+typedef enum {
+    EFFECT_READ,
+    EFFECT_PRIVATE_READ, /* Reads what belongs to the person. */
+    EFFECT_ACT,          /* Changes something that can be changed back. */
+    EFFECT_COMMIT,       /* Cannot be undone. */
+} Effect;
+
+/* On whose behalf a call is made. Zero is the least, so that a forgotten field fails closed. */
+typedef enum {
+    TRUST_SILENT_TURN,
+    TRUST_NOTIFICATION_TURN,
+    TRUST_GUEST,
+    TRUST_WAKE_TURN,
+    TRUST_USER_TURN,
+    TRUST_OWNER,
+} Trust;
+
+/* Which pictures a caller can use. */
+typedef enum {
+    PICTURES_NEVER,       /* A model without vision. */
+    PICTURES_WHEN_NEEDED, /* When it asks for one, or when words cannot show the screen. */
+    PICTURES_ALWAYS,      /* Every picture that a tool's documented result has. */
+} Pictures;
+
+typedef struct {
+    Trust trust;
+    Pictures pictures;
+} Caller;
+
+typedef struct {
+    Caller caller;
+    json_t *args; /* An object that fits the schema, with its defaults filled in. */
+    GCancellable *cancel;
+    gpointer user_data;
+    char *subject; /* Set by the handler: what it acted on, for people to read. */
+} ToolCall;
+
+typedef struct {
+    const char *name;    /* As models call it. */
+    const char *method;  /* As the wire calls it. */
+    const char *group;   /* NULL for an everyday tool, which is always declared. */
+    const char *summary; /* For the model. Every word is paid for in every request. */
+    const char *doing;   /* For the person, untranslated: "Tapping". */
+    const char *schema;  /* See schema.h; NULL if there are no parameters. */
+    Effect effect;
+    gboolean needs_vision; /* Its whole result is a picture. */
+    guint deadline_ms;     /* 0 for the usual minute. */
+
+    /* Returns an object. A soft failure is an object with "error"; a hard one sets the GError. */
+    json_t *(*run)(ToolCall *call, GError **error);
+} Tool;
+
+const char *effect_name(Effect effect);
+const char *trust_name(Trust trust);
+
+void tool_call_set_subject(ToolCall *call, const char *text);
