@@ -33,4 +33,7 @@ add_project_arguments(
 )
 
 subdir('src')
+
+executable('hob', program_sources, dependencies: core, install: true)
+
 subdir('tests/unit')

@@ -6,6 +6,9 @@ subdir('base')
 subdir('store')
 subdir('tools')
 subdir('model')
+subdir('body')
+subdir('mind')
+subdir('app')
 
 core_library = static_library('hob', sources, dependencies: libraries)
 core = declare_dependency(

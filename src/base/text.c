@@ -19,6 +19,12 @@ text_is_blank(const char *text)
     return TRUE;
 }
 
+const char *
+text_without_mark(const char *text)
+{
+    return g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
 char *
 text_shorten(const char *text, gsize limit)
 {

@@ -6,6 +6,9 @@
 /* TRUE for NULL, "" and white space alone. */
 gboolean text_is_blank(const char *text);
 
+/* Past the byte order mark that some editors put first. */
+const char *text_without_mark(const char *text);
+
 /* At most `limit` characters, the last being an ellipsis if any were cut. */
 char *text_shorten(const char *text, gsize limit);
 

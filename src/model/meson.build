@@ -1,4 +1,18 @@
-sources += files('endpoint.c', 'http.c')
+sources += files(
+  'chat-reply.c',
+  'chat-request.c',
+  'client.c',
+  'draft.c',
+  'endpoint.c',
+  'event-stream.c',
+  'exchange.c',
+  'http.c',
+  'message.c',
+  'model.c',
+  'quirks.c',
+  'refusal.c',
+  'written-call.c',
+)
 libraries += dependency('libsoup-3.0', version: '>= 3.2')
 
 subdir('embedded')

@@ -10,7 +10,6 @@
 /* The file is `key = value` lines. GKeyFile wants a group above them, which people need not see. */
 #define GROUP "hob"
 #define HEADER "[" GROUP "]\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
     char *text;
@@ -62,7 +61,7 @@ read_file(const char *path, GError **error)
         return error_null(error, HOB_ERROR_FAILED, _("%s is not UTF-8. Save it again as UTF-8."),
                           path);
 
-    const char *text = bytes + (g_str_has_prefix(bytes, BYTE_ORDER_MARK) ? 3 : 0);
+    const char *text = text_without_mark(bytes);
     g_autofree char *grouped = g_strconcat(HEADER, text, NULL);
     if (!g_key_file_load_from_data(file, grouped, -1, G_KEY_FILE_KEEP_COMMENTS, NULL)) {
         explain_bad_file(path, text, error);

@@ -1,5 +1,9 @@
 # Every test-NAME.c is a program of its own.
 unit_tests = [
+  'embedded-catalogue',
+  'embedded-download',
+  'embedded-engine',
+  'embedded-install',
 ]
 
 foreach name : unit_tests

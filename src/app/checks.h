@@ -1,0 +1,18 @@
+/* The self-check: one list of findings. Ids and levels are for programs and never change with the
+ * language; details and fixes are translated. Every check blocks. */
+#pragma once
+
+#include "base/json.h"
+#include "store/settings.h"
+
+typedef enum { LEVEL_OK, LEVEL_NOTE, LEVEL_WARN, LEVEL_FAIL } Level;
+
+/* An array of {id, level, detail, fix}. `fix` is "" where there is nothing to do. */
+json_t *checks_run(Settings *settings);
+
+void checks_add(json_t *findings, const char *id, Level level, const char *fix, const char *detail,
+                ...) G_GNUC_PRINTF(5, 6);
+void checks_desktop(json_t *findings, const Settings *settings);
+void checks_model(json_t *findings, Settings *settings);
+
+Level finding_level(const json_t *finding);

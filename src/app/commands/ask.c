@@ -1,0 +1,137 @@
+/* hob ask, hob chat */
+#include "app/commands/command.h"
+#include "app/remote.h"
+#include "app/status.h"
+#include "app/terminal.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "mind/mind.h"
+
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+enum { MAX_UTF8_BYTES = 4 };
+
+static gboolean as_json, quiet;
+
+static const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the answer as JSON, with how the turn ended") },
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, N_("Do not show the steps") },
+    G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+take_turn(Remote *remote, Status *status, const char *words, GError **error)
+{
+    json_t *request = json_pack("{ss so}", "op", "ask", "text", json_text(words));
+    g_autoptr(json_t) result = remote_request(remote, request, status_listen, status, error);
+
+    status_rest(status);
+    if (result && as_json)
+        terminal_print_json(result);
+    else if (result)
+        terminal_print("%s", json_get_string(result, "answer"));
+    return result != NULL;
+}
+
+static int
+ask(char **operands, GError **error)
+{
+    gboolean piped = operands[0] ? g_str_equal(operands[0], "-") && !operands[1] : !isatty(STDIN_FILENO);
+    g_autofree char *words = piped ? terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error)
+                                   : g_strjoinv(" ", operands);
+
+    if (!words || !mind_check_words(words, error))
+        return EXIT_USAGE;
+
+    g_auto(Remote) remote = { 0 };
+    g_autoptr(Status) status = status_new(quiet);
+    remote_init(&remote);
+    if (take_turn(&remote, status, words, error))
+        return EXIT_DONE;
+    (*error)->code = HOB_ERROR_FAILED; /* Whatever went wrong, the command was used rightly. */
+    return EXIT_FAILED;
+}
+
+const Command ask_command = {
+    .name = "ask",
+    .operands = N_("TEXT"),
+    .summary = N_("Ask for something, and print the answer"),
+    .details = N_("Without TEXT, or with -, the request is read from standard input.\n"
+                  "Ctrl-C or “hob stop” stops the task.\n"),
+    .options = options,
+    .most_operands = -1,
+    .run = ask,
+};
+
+static void
+keep_result(GObject *source, GAsyncResult *result, gpointer slot)
+{
+    *(GAsyncResult **)slot = g_object_ref(result);
+}
+
+/* With the main loop running, since this process may be serving others. NULL at the end of input,
+ * or on a signal. */
+static char *
+next_line(Remote *remote, GDataInputStream *input)
+{
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    g_autoptr(GAsyncResult) result = NULL;
+
+    if (isatty(STDIN_FILENO))
+        fputs("> ", stderr);
+    g_data_input_stream_read_line_async(input, G_PRIORITY_DEFAULT, cancel, keep_result, &result);
+    while (!result) {
+        if (remote_is_signalled(remote))
+            g_cancellable_cancel(cancel);
+        g_main_context_iteration(NULL, TRUE);
+    }
+    return g_data_input_stream_read_line_finish(input, result, NULL, NULL);
+}
+
+static gboolean
+is_farewell(const char *words)
+{
+    return g_strv_contains((const char *[]){ "exit", "quit", "/exit", "/quit", NULL }, words);
+}
+
+static int
+chat(char **operands, GError **error)
+{
+    g_autoptr(GInputStream) raw = g_unix_input_stream_new(STDIN_FILENO, FALSE);
+    g_autoptr(GDataInputStream) input = g_data_input_stream_new(raw);
+    gboolean interactive = isatty(STDIN_FILENO);
+    g_auto(Remote) remote = { 0 };
+    g_autoptr(Status) status = status_new(quiet);
+    int exit_status = EXIT_DONE;
+
+    remote_init(&remote);
+    if (interactive)
+        terminal_note("%s", _("Ask for something. Ctrl-C stops a task, and Ctrl-D leaves."));
+    while (!remote_is_signalled(&remote)) {
+        g_autofree char *line = next_line(&remote, input);
+        const char *words = line ? text_without_mark(g_strstrip(line)) : NULL;
+        g_autoptr(GError) failure = NULL;
+
+        if (!words && interactive)
+            fputc('\n', stderr);
+        if (!words || is_farewell(words))
+            break;
+        if (*words && !take_turn(&remote, status, words, &failure)) {
+            terminal_note("hob: %s", failure->message);
+            exit_status = interactive ? EXIT_DONE : EXIT_FAILED;
+        }
+        if (interactive)
+            remote.interrupted = FALSE;
+    }
+    return exit_status;
+}
+
+const Command chat_command = {
+    .name = "chat",
+    .summary = N_("Have a conversation"),
+    .details = N_("Each line is one request. Ctrl-C stops a task, and Ctrl-D leaves.\n"),
+    .options = options,
+    .run = chat,
+};

@@ -1,0 +1,62 @@
+#include "app/commands/command.h"
+
+#include "app/terminal.h"
+#include "base/error.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+parse(const Command *command, GStrv *words, GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_autoptr(GError) failure = NULL;
+
+    g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->details);
+    if (command->options)
+        g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
+    if (!g_option_context_parse_strv(context, words, &failure))
+        return error_set(error, HOB_ERROR_INVALID, _("%s. See: hob %s --help"), failure->message,
+                         command->name);
+    return TRUE;
+}
+
+static gboolean
+check_operands(const Command *command, char **operands, GError **error)
+{
+    for (int i = 0; operands[i]; i++) {
+        if (i == command->most_operands)
+            return error_set(error, HOB_ERROR_INVALID, _("Too many arguments. See: hob %s --help"),
+                             command->name);
+        if (!g_utf8_validate(operands[i], -1, NULL))
+            return error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
+    }
+    return TRUE;
+}
+
+int
+command_run(const Command *command, char **arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *name = g_strconcat("hob ", command->name, NULL);
+    g_autoptr(GError) error = NULL;
+    int status = EXIT_FAILED;
+
+    g_set_prgname(name);
+    g_strv_builder_add(builder, name);
+    g_strv_builder_addv(builder, (const char **)arguments);
+
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    if (parse(command, &words, &error)) {
+        /* GLib leaves "--" in when what follows it looks like an option. */
+        char **operands = words + (g_strcmp0(words[1], "--") == 0 ? 2 : 1);
+
+        if (check_operands(command, operands, &error))
+            status = command->run(operands, &error);
+    }
+    if (!error)
+        return status;
+    terminal_note("hob: %s", error->message);
+    return g_error_matches(error, HOB_ERROR, HOB_ERROR_INVALID) ? EXIT_USAGE : EXIT_FAILED;
+}

@@ -1,0 +1,31 @@
+/* The commands of `hob`. Each is one Command, beside its handler. */
+#pragma once
+
+#include "base/json.h"
+#include "store/settings.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+typedef struct {
+    const char *name;
+    const char *operands; /* For the usage line. These three are untranslated. */
+    const char *summary;
+    const char *details;
+    const GOptionEntry *options;
+    int most_operands; /* -1 for any number. */
+
+    /* Returns the exit status, or sets the error. HOB_ERROR_INVALID counts as bad usage. */
+    int (*run)(char **operands, GError **error);
+} Command;
+
+/* `arguments` are those after the command's name. */
+int command_run(const Command *command, char **arguments);
+
+/* Puts a key in the keystore, and tells the person where it went. */
+gboolean command_store_key(const Settings *settings, const char *name, const char *key, GError **error);
+
+/* Prints the self-check's findings for a person. Returns the exit status that they deserve. */
+int command_print_findings(json_t *findings);
+
+extern const Command ask_command, call_command, chat_command, config_command, doctor_command,
+    run_command, setup_command, stop_command, tools_command;

@@ -1,0 +1,63 @@
+/* hob run, hob stop */
+#include "app/commands/command.h"
+#include "app/home.h"
+#include "app/remote.h"
+#include "app/terminal.h"
+
+#include <glib/gi18n.h>
+
+static gboolean no_ball;
+
+static int
+run(char **operands, GError **error)
+{
+    g_auto(Remote) remote = { 0 };
+
+    remote_init(&remote);
+    remote.own = control_open(error);
+    if (!remote.own)
+        return EXIT_FAILED;
+
+    /* Scripts wait for the first word, so it is never translated. */
+    terminal_print("ready: %s", _("Hob is listening. Use “hob ask” or “hob chat”; Ctrl-C ends it."));
+    while (!remote_is_signalled(&remote))
+        g_main_context_iteration(NULL, TRUE);
+    return EXIT_DONE;
+}
+
+const Command run_command = {
+    .name = "run",
+    .summary = N_("Live in the foreground, serving the other commands"),
+    .details = N_("A running Hob keeps the conversation, and the model warm, between commands.\n"),
+    .options = (const GOptionEntry[]){
+        { "no-ball", 0, 0, G_OPTION_ARG_NONE, &no_ball, N_("Show nothing on the desktop") },
+        G_OPTION_ENTRY_NULL,
+    },
+    .run = run,
+};
+
+static int
+stop(char **operands, GError **error)
+{
+    g_autoptr(GSocket) running = home_knock();
+    g_autoptr(json_t) result = NULL;
+
+    if (running) {
+        g_auto(Remote) remote = { 0 };
+
+        g_clear_object(&running);
+        remote_init(&remote);
+        result = remote_request(&remote, json_pack("{ss}", "op", "stop"), NULL, NULL, error);
+        if (!result)
+            return EXIT_FAILED;
+    }
+    terminal_note("%s", json_get_bool(result, "stopped") ? _("Stopped.") : _("Hob is not doing anything."));
+    return EXIT_DONE;
+}
+
+const Command stop_command = {
+    .name = "stop",
+    .summary = N_("Stop what Hob is doing, at once"),
+    .details = N_("The task ends, and Hob itself goes on running.\n"),
+    .run = stop,
+};

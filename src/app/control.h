@@ -1,0 +1,18 @@
+/* A living Hob: the App, serving the home's socket. Commands reach it this way even when it lives
+ * in their own process, so there is one path. docs/architecture.md gives the messages. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct Control Control;
+
+/* Fails with G_IO_ERROR_BUSY if the home is taken. */
+Control *control_open(GError **error);
+
+/* Whether some command is being served. */
+gboolean control_is_busy(const Control *control);
+
+/* Stops whatever is under way, and tells the commands that wait for it. */
+void control_close(Control *control);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Control, control_close)

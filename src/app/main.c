@@ -1,0 +1,87 @@
+#include "app/commands/command.h"
+#include "app/language.h"
+#include "app/terminal.h"
+#include "base/environment.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const Command *const commands[] = {
+    &run_command,   &ask_command,    &chat_command,  &stop_command,   &call_command,
+    &tools_command, &config_command, &setup_command, &doctor_command,
+};
+
+static int
+print_help(void)
+{
+    terminal_print("%s\n", _("Hob lives on this computer, and operates its apps for you."));
+    terminal_print("%s\n", _("Usage: hob [COMMAND] [OPTION…]"));
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        terminal_print("  %-8s %s", commands[i]->name, _(commands[i]->summary));
+    terminal_print("\n%s", _("Try: hob ask \"Open the calculator and work out 128 times 46\"\n"
+                             "“hob COMMAND --help” explains a command, and “hob --version” gives the version."));
+    return EXIT_DONE;
+}
+
+static const Command *
+find_command(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(commands[i]->name, name))
+            return commands[i];
+    }
+    return NULL;
+}
+
+/* `words` are the arguments after the program's name. */
+static int
+dispatch(char **words)
+{
+    const char *first = words[0] ? words[0] : "";
+    gboolean help = g_str_equal(first, "help") || g_str_equal(first, "--help") || g_str_equal(first, "-h");
+
+    if (g_str_equal(first, "--version")) {
+        terminal_print("hob " HOB_VERSION);
+        return EXIT_DONE;
+    }
+    if (help && words[1] && find_command(words[1]))
+        return command_run(find_command(words[1]), (char *[]){ (char[]){ "--help" }, NULL });
+    if (help)
+        return print_help();
+    if (!words[0] || *first == '-')
+        return command_run(&run_command, words);
+    if (find_command(first))
+        return command_run(find_command(first), words + 1);
+
+    terminal_note(_("hob: There is no command “%s”. To ask for something, use “hob ask”; “hob --help” "
+                    "lists the rest."),
+                  first);
+    return EXIT_USAGE;
+}
+
+/* GLib would turn all that is not ASCII into question marks in the C locale. */
+static void
+print_as_is(const char *text)
+{
+    fputs(text, stdout);
+}
+
+int
+main(int argc, char **argv)
+{
+    environment_remember();
+    signal(SIGPIPE, SIG_IGN);
+    g_set_print_handler(print_as_is);
+
+    g_autoptr(Settings) settings = settings_load();
+    language_apply(settings);
+
+    int status = dispatch(argv + 1);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        terminal_note("%s", _("hob: The result could not be written."));
+        return EXIT_FAILED;
+    }
+    return status;
+}

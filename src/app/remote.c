@@ -1,0 +1,164 @@
+#include "app/remote.h"
+
+#include "app/channel.h"
+#include "app/home.h"
+#include "base/error.h"
+#include "base/wait.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+
+/* Another Hob may be just starting or just ending: it has the lock, but does not answer. */
+enum { HANDOVER_DEADLINE_MS = 10000, HANDOVER_RETRY_MS = 10 };
+
+typedef struct {
+    json_t *request;
+    BusListener listener;
+    gpointer user_data;
+    Channel *channel;
+    json_t *reply;
+    gboolean greeted, closed;
+} Conversation;
+
+static gboolean
+on_interrupt(gpointer data)
+{
+    Remote *remote = data;
+
+    if (remote->interrupted) /* A second Ctrl-C: the person will not wait. */
+        _exit(1);
+    remote->interrupted = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_terminate(gpointer data)
+{
+    ((Remote *)data)->terminated = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+is_ignored(int number)
+{
+    struct sigaction action;
+
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void
+remote_init(Remote *remote)
+{
+    *remote = (Remote){ .signals = {
+        g_unix_signal_add(SIGINT, on_interrupt, remote),
+        g_unix_signal_add(SIGTERM, on_terminate, remote),
+        is_ignored(SIGHUP) ? 0 : g_unix_signal_add(SIGHUP, on_terminate, remote), /* nohup */
+    } };
+}
+
+gboolean
+remote_is_signalled(const Remote *remote)
+{
+    return remote->interrupted || remote->terminated;
+}
+
+void
+remote_clear(Remote *remote)
+{
+    while (remote->own && control_is_busy(remote->own) && !remote_is_signalled(remote))
+        g_main_context_iteration(NULL, TRUE);
+    /* From here a signal ends the process at once, should closing hang. */
+    for (gsize i = 0; i < G_N_ELEMENTS(remote->signals); i++)
+        g_clear_handle_id(&remote->signals[i], g_source_remove);
+    g_clear_pointer(&remote->own, control_close);
+}
+
+static void
+on_message(json_t *message, gpointer data)
+{
+    Conversation *talk = data;
+
+    if (!message) {
+        talk->closed = TRUE;
+    } else if (!talk->greeted) {
+        /* Not before: until then it is safe to start again with another Hob. */
+        talk->greeted = TRUE;
+        channel_send(talk->channel, json_incref(talk->request));
+    } else if (!json_get_string(message, "event")) {
+        json_decref(talk->reply);
+        talk->reply = json_incref(message);
+    } else if (talk->listener) {
+        talk->listener(json_get_string(message, "event"), json_object_get(message, "data"),
+                       talk->user_data);
+    }
+}
+
+static void
+converse(Remote *remote, GSocket *socket, Conversation *talk)
+{
+    g_autoptr(Channel) channel = channel_new(socket, on_message, talk);
+    gboolean cancelled = FALSE;
+
+    talk->channel = channel;
+    talk->closed = FALSE;
+    while (!talk->reply && !talk->closed && (talk->greeted || !remote_is_signalled(remote))) {
+        if (remote_is_signalled(remote) && !cancelled) {
+            channel_send(channel, json_pack("{ss}", "op", "cancel"));
+            cancelled = TRUE;
+        }
+        g_main_context_iteration(NULL, TRUE);
+    }
+}
+
+static gboolean
+reach(Remote *remote, Conversation *talk, GError **error)
+{
+    Deadline deadline = deadline_after_ms(HANDOVER_DEADLINE_MS);
+
+    while (!talk->greeted) {
+        g_autoptr(GSocket) socket = home_knock();
+        g_autoptr(GError) failure = NULL;
+
+        if (remote_is_signalled(remote))
+            return error_set(error, HOB_ERROR_STOPPED, "%s", _("Stopped."));
+        if (!socket && remote->own)
+            return error_set(error, HOB_ERROR_FAILED, "%s",
+                             _("Hob's socket has been removed from its home. Start Hob again."));
+        if (socket)
+            converse(remote, socket, talk);
+        else
+            remote->own = control_open(&failure);
+
+        if (failure && (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY) || deadline_passed(deadline))) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return FALSE;
+        }
+        if (!talk->greeted && socket && deadline_passed(deadline))
+            return error_set(error, HOB_ERROR_FAILED, "%s",
+                             _("The running Hob belongs to another user, and refuses this one."));
+        if (!talk->greeted && !remote->own)
+            wait_ms(HANDOVER_RETRY_MS, NULL, NULL);
+    }
+    return TRUE;
+}
+
+json_t *
+remote_request(Remote *remote, json_t *request, BusListener listener, gpointer user_data,
+               GError **error)
+{
+    g_autoptr(json_t) owned = request;
+    Conversation talk = { request, listener, user_data };
+
+    if (!reach(remote, &talk, error))
+        return NULL;
+
+    g_autoptr(json_t) reply = talk.reply;
+    if (json_object_get(reply, "result"))
+        return json_incref(json_object_get(reply, "result"));
+    if (!json_get_string(reply, "error"))
+        return error_null(error, HOB_ERROR_FAILED, "%s",
+                          _("The running Hob ended before it answered. What it was doing may be "
+                            "half done."));
+    return error_null(error, (HobError)json_get_int(reply, "code", HOB_ERROR_FAILED), "%s",
+                      json_get_string(reply, "error"));
+}

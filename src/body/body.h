@@ -1,0 +1,82 @@
+/* A device that Hob operates. Each back end embeds Body first.
+ *
+ * Every operation blocks, and all run on the one body lane. An operation that acts returns once
+ * the screen has settled, and leaves no key or button held, even when it is cancelled. Its errors
+ * are written for a model to read. */
+#pragma once
+
+#include "body/chord.h"
+#include "body/image.h"
+#include "body/installed-app.h"
+#include "body/screen.h"
+
+#include <gio/gio.h>
+
+typedef struct Body Body;
+
+typedef enum {
+    CAP_SCREEN = 1 << 0,  /* measure, observe, capture, read_whole */
+    CAP_INPUT = 1 << 1,   /* gesture, type, press, system_action */
+    CAP_WINDOWS = 1 << 2, /* list_windows, focus_window */
+    CAP_APPS = 1 << 3,    /* list_apps, launch, open_url */
+} Capability;
+
+typedef enum { GESTURE_CLICK, GESTURE_HOLD, GESTURE_STROKE, GESTURE_SCROLL } GestureKind;
+typedef enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT } Button;
+
+typedef struct {
+    GestureKind kind;
+    Point at;            /* In pixels. */
+    gboolean on_element; /* Refuse if another window lies over `at`. */
+    Button button;
+    int clicks;
+    int duration_ms; /* Of a hold or a stroke. */
+    Point to;        /* Where a stroke ends; for a scroll, notches to the right and down. */
+} Gesture;
+
+typedef struct {
+    const Node *field; /* Has the focus. NULL: type at the caret, where nothing can be read back. */
+    const char *text;
+    gboolean append; /* Otherwise the text replaces what the field holds. */
+} Typing;
+
+typedef struct {
+    const char *via;
+    gboolean read_back;
+    gboolean exact;
+    char *content; /* What the field now holds, if that may be shown. */
+} Typed;
+
+typedef struct {
+    gboolean (*measure)(Body *self, Size *size, GError **error);
+    Screen *(*observe)(Body *self, GCancellable *cancel, GError **error);
+    Image *(*capture)(Body *self, Rect region, Size size, GError **error);
+    /* The node again, with its whole text and all that it holds, shown or scrolled away. */
+    Node *(*read_whole)(Body *self, const Node *node, GCancellable *cancel, GError **error);
+
+    gboolean (*gesture)(Body *self, const Gesture *gesture, GCancellable *cancel, GError **error);
+    /* Never enters the text twice: once any of it has landed, no other route is tried. */
+    gboolean (*type)(Body *self, const Typing *typing, Typed *typed, GCancellable *cancel,
+                     GError **error);
+    gboolean (*press)(Body *self, const Chord *chords, gsize count, GCancellable *cancel,
+                      GError **error);
+    gboolean (*system_action)(Body *self, const char *action, GCancellable *cancel, GError **error);
+
+    /* [{id, title, pkg, active, minimized}], topmost first. */
+    json_t *(*list_windows)(Body *self, GError **error);
+    gboolean (*focus_window)(Body *self, const char *id, GCancellable *cancel, GError **error);
+
+    /* Of InstalledApp. */
+    GPtrArray *(*list_apps)(Body *self);
+    gboolean (*launch)(Body *self, const char *id, GCancellable *cancel, GError **error);
+    gboolean (*open_url)(Body *self, const char *url, GCancellable *cancel, GError **error);
+
+    void (*free)(Body *self);
+} BodyOps;
+
+struct Body {
+    const BodyOps *ops;
+    guint caps;
+    const char *kind;    /* For the model: "a Linux computer". */
+    const char *lacking; /* For the person: why a capability is missing. NULL if none is. */
+};

@@ -1,0 +1,205 @@
+#include "body/linux/desktop.h"
+
+#include "base/error.h"
+#include "body/linux/windows.h"
+
+enum {
+    QUIET_MS = 60,           /* Without an event, after which the screen counts as settled. */
+    FIRST_REACTION_MS = 250, /* How long an app gets to show any reaction at all. */
+    BUSY_MS = 20,            /* An app this slow to answer a ping was in the middle of something. */
+    SETTLE_DEADLINE_MS = 1500,
+    PING_DEADLINE_MS = 5000,
+    FOCUS_DEADLINE_MS = 2000,
+    RECHECK_MS = 50,
+};
+
+gboolean
+desktop_connect(Desktop *desktop, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+
+    if (desktop->x11)
+        x11_pump(desktop->x11);
+    if (desktop->x11 && x11_is_broken(desktop->x11))
+        desktop_disconnect(desktop);
+    if (!desktop->x11)
+        desktop->x11 = x11_connect(error);
+    if (!desktop->x11)
+        return FALSE;
+    if (desktop->atspi && !atspi_is_broken(desktop->atspi))
+        return TRUE;
+
+    X11 *x11 = desktop->x11;
+    g_auto(GStrv) address = x11_get_strings(x11, x11->root, x11->atoms[ATOM_AT_SPI_BUS]);
+    g_clear_pointer(&desktop->atspi, atspi_free);
+    desktop->atspi = atspi_connect(address[0], &failure);
+    g_free(desktop->atspi_error);
+    desktop->atspi_error = failure ? g_strdup(failure->message) : NULL;
+    return TRUE;
+}
+
+void
+desktop_disconnect(Desktop *desktop)
+{
+    g_clear_pointer(&desktop->atspi, atspi_free);
+    g_clear_pointer(&desktop->atspi_error, g_free);
+    g_clear_pointer(&desktop->x11, x11_free);
+}
+
+static void
+set_watching(Desktop *desktop, gboolean watching)
+{
+    x11_watch(desktop->x11, watching);
+    if (desktop->atspi)
+        atspi_watch(desktop->atspi, watching);
+}
+
+void
+desktop_watch(Desktop *desktop)
+{
+    if (desktop->atspi)
+        desktop->atspi->watched_pid = desktop->seen_pid;
+    set_watching(desktop, TRUE);
+}
+
+void
+desktop_unwatch(Desktop *desktop)
+{
+    set_watching(desktop, FALSE);
+}
+
+static void
+pump(Desktop *desktop)
+{
+    x11_pump(desktop->x11);
+    if (desktop->atspi)
+        atspi_pump(desktop->atspi);
+}
+
+static gint64
+changed_at(const Desktop *desktop)
+{
+    return MAX(desktop->x11->changed_at, desktop->atspi ? desktop->atspi->changed_at : 0);
+}
+
+gboolean
+desktop_await_event(Desktop *desktop, Deadline deadline, GCancellable *cancel, GError **error)
+{
+    gint64 changed = changed_at(desktop);
+    guint32 answered = desktop->x11->pings_answered;
+
+    /* Either library may already have read events from its socket, while it waited for a reply. */
+    pump(desktop);
+    if (changed_at(desktop) != changed || desktop->x11->pings_answered != answered)
+        return !g_cancellable_set_error_if_cancelled(cancel, error);
+
+    GPollFD fds[] = { x11_poll_fd(desktop->x11),
+                      atspi_poll_fd(desktop->atspi ? desktop->atspi->bus : NULL) };
+    if (!wait_for_fds(fds, G_N_ELEMENTS(fds), deadline, cancel, error))
+        return FALSE;
+    pump(desktop);
+    return TRUE;
+}
+
+gboolean
+desktop_await_app(Desktop *desktop, Deadline deadline, GCancellable *cancel)
+{
+    X11 *x11 = desktop->x11;
+    xcb_window_t window = windows_active(x11);
+
+    if (desktop->atspi)
+        desktop->atspi->watched_pid = x11_get_number(x11, window, ATOM_NET_WM_PID, 0);
+    if (window == XCB_NONE || !x11_ping(x11, window))
+        return FALSE;
+
+    /* A window that closes never answers. */
+    while (x11->pings_answered != x11->pings_sent) {
+        if (deadline_passed(deadline) || windows_active(x11) != window ||
+            !desktop_await_event(desktop, MIN(deadline, deadline_after_ms(RECHECK_MS)), cancel, NULL))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+await_quiet(Desktop *desktop, int first_reaction_ms, GCancellable *cancel, GError **error)
+{
+    Deadline deadline = deadline_after_ms(SETTLE_DEADLINE_MS);
+    Deadline reaction = deadline_after_ms(first_reaction_ms);
+    Deadline rested = deadline_after_ms(QUIET_MS);
+
+    for (;;) {
+        Deadline prompt = deadline_after_ms(BUSY_MS);
+
+        desktop_await_app(desktop, deadline_after_ms(PING_DEADLINE_MS), cancel);
+        if (deadline_passed(prompt))
+            rested = deadline_after_ms(QUIET_MS);
+        pump(desktop);
+
+        gint64 changed = changed_at(desktop);
+        Deadline quiet = MAX(rested, changed ? changed + QUIET_MS * G_TIME_SPAN_MILLISECOND : reaction);
+        desktop->restless = !deadline_passed(quiet);
+        if (!desktop->restless || deadline_passed(deadline))
+            return !g_cancellable_set_error_if_cancelled(cancel, error);
+
+        while (!deadline_passed(quiet) && (changed || !changed_at(desktop))) {
+            if (!desktop_await_event(desktop, quiet, cancel, error))
+                return FALSE;
+        }
+    }
+}
+
+gboolean
+desktop_settle(Desktop *desktop, GCancellable *cancel, GError **error)
+{
+    gboolean settled = await_quiet(desktop, FIRST_REACTION_MS, cancel, error);
+
+    desktop->acted_at = g_get_monotonic_time();
+    desktop_unwatch(desktop);
+    return settled;
+}
+
+gboolean
+desktop_pause(Desktop *desktop, GCancellable *cancel, GError **error)
+{
+    return await_quiet(desktop, QUIET_MS, cancel, error);
+}
+
+const AtspiApp *
+desktop_app_of(const Desktop *desktop, const char *key, GError **error)
+{
+    /* A web view's process is in its app's tree without being an app itself. */
+    static const AtspiApp embedded = { 0 };
+
+    if (!desktop->atspi)
+        return error_null(error, HOB_ERROR_UNAVAILABLE, "%s", desktop->atspi_error);
+
+    const AtspiApp *app = atspi_app_of(desktop->atspi, key);
+    return app ? app : &embedded;
+}
+
+static gboolean
+is_in_front(X11 *x11, xcb_window_t window)
+{
+    xcb_window_t active = windows_active(x11);
+
+    return active == window ||
+           (window_is_dialog(x11, active) && x11_get_number(x11, active, ATOM_NET_WM_PID, 0) ==
+                                                 x11_get_number(x11, window, ATOM_NET_WM_PID, 0));
+}
+
+gboolean
+desktop_bring_to_front(Desktop *desktop, xcb_window_t window, GCancellable *cancel, GError **error)
+{
+    Deadline deadline = deadline_after_ms(FOCUS_DEADLINE_MS);
+
+    window_activate(desktop->x11, window);
+    while (!is_in_front(desktop->x11, window)) {
+        if (deadline_passed(deadline))
+            return error_set(error, HOB_ERROR_FAILED,
+                             "The window manager did not bring that window to the front.");
+        if (!desktop_await_event(desktop, deadline, cancel, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,45 @@
+/* The X11 desktop: its two connections, and knowing when it has finished reacting. */
+#pragma once
+
+#include "body/linux/atspi.h"
+#include "body/linux/x11.h"
+
+typedef struct {
+    X11 *x11;
+    Atspi *atspi;      /* NULL if there is no accessibility bus. */
+    char *atspi_error; /* Then: why. */
+
+    /* The window that was last read. Input is meant for it, and for no other. */
+    xcb_window_t seen_window;
+    guint seen_pid;
+
+    gint64 acted_at;
+    gboolean restless; /* The last wait for quiet ran out, and no look has said so yet. */
+} Desktop;
+
+/* Connects, or connects again to whatever has gone away. Only the display is essential. */
+gboolean desktop_connect(Desktop *desktop, GError **error);
+void desktop_disconnect(Desktop *desktop);
+
+/* An action goes between these two. Settling waits until the app has read its input and has been
+ * quiet for a moment, or for a second and a half at most. It fails only if cancelled. */
+void desktop_watch(Desktop *desktop);
+gboolean desktop_settle(Desktop *desktop, GCancellable *cancel, GError **error);
+void desktop_unwatch(Desktop *desktop);
+
+/* A shorter settling, between two inputs of one action. */
+gboolean desktop_pause(Desktop *desktop, GCancellable *cancel, GError **error);
+
+/* Returns at the next event, or at the deadline. FALSE if cancelled. */
+gboolean desktop_await_event(Desktop *desktop, Deadline deadline, GCancellable *cancel,
+                             GError **error);
+
+/* Whether the app in front confirmed that it has read all the input sent so far. */
+gboolean desktop_await_app(Desktop *desktop, Deadline deadline, GCancellable *cancel);
+
+/* The app that owns a node, by its key. */
+const AtspiApp *desktop_app_of(const Desktop *desktop, const char *key, GError **error);
+
+/* Asks the window manager, and waits until the window, or a dialog of its app, has the focus. */
+gboolean desktop_bring_to_front(Desktop *desktop, xcb_window_t window, GCancellable *cancel,
+                                GError **error);

@@ -1,0 +1,295 @@
+#include "body/linux/linux.h"
+
+#include "base/environment.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "body/linux/apps.h"
+#include "body/linux/capture.h"
+#include "body/linux/keyboard.h"
+#include "body/linux/observe.h"
+#include "body/linux/pointer.h"
+#include "body/linux/typing.h"
+#include "body/linux/walk.h"
+#include "body/linux/windows.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    Body body;
+    Desktop desktop;
+} LinuxBody;
+
+Session
+linux_session(void)
+{
+    const char *type = environment_get("XDG_SESSION_TYPE");
+    gboolean display = environment_get("DISPLAY") != NULL;
+
+    /* There DISPLAY is only XWayland, where most windows are missing and pictures are black. */
+    if (environment_get("WAYLAND_DISPLAY") || (display && g_strcmp0(type, "wayland") == 0))
+        return SESSION_WAYLAND;
+    return display ? SESSION_X11 : SESSION_NONE;
+}
+
+static Desktop *
+connected(Body *body, GError **error)
+{
+    Desktop *desktop = &((LinuxBody *)body)->desktop;
+
+    return desktop_connect(desktop, error) ? desktop : NULL;
+}
+
+/* Every action goes between begin_action() and end_action(). */
+static Desktop *
+begin_action(Body *body, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+
+    if (!desktop || g_cancellable_set_error_if_cancelled(cancel, error))
+        return NULL;
+    if (!x11_has_xtest(desktop->x11))
+        return error_null(error, HOB_ERROR_UNAVAILABLE,
+                          "This X server lacks the XTEST extension, so nothing can be pressed.");
+    desktop_watch(desktop);
+    return desktop;
+}
+
+static gboolean
+end_action(Desktop *desktop, gboolean done, GCancellable *cancel, GError **error)
+{
+    if (done)
+        return desktop_settle(desktop, cancel, error);
+    desktop_unwatch(desktop);
+    return FALSE;
+}
+
+static gboolean
+linux_measure(Body *body, Size *size, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+
+    return desktop && x11_measure(desktop->x11, size, error);
+}
+
+static Screen *
+linux_observe(Body *body, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+
+    return desktop ? observe_desktop(desktop, cancel, error) : NULL;
+}
+
+static Image *
+linux_capture(Body *body, Rect region, Size size, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+
+    return desktop ? capture_region(desktop->x11, region, size, error) : NULL;
+}
+
+static Node *
+linux_read_whole(Body *body, const Node *node, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+    const AtspiApp *app = desktop ? desktop_app_of(desktop, node->key, error) : NULL;
+
+    return app ? walk_whole(desktop->atspi, app, node->key, cancel, error) : NULL;
+}
+
+static gboolean
+check_reach(Desktop *desktop, const Gesture *gesture, GError **error)
+{
+    if (gesture->on_element && !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->at))
+        return error_set(error, HOB_ERROR_REFUSED,
+                         "Another window lies over that element, so it was not touched. Use the "
+                         "keyboard, or deal with that window first.");
+    return TRUE;
+}
+
+static gboolean
+linux_gesture(Body *body, const Gesture *gesture, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = begin_action(body, cancel, error);
+
+    return desktop && end_action(desktop,
+                                 check_reach(desktop, gesture, error) &&
+                                     pointer_perform(desktop->x11, gesture, cancel, error),
+                                 cancel, error);
+}
+
+static gboolean
+linux_type(Body *body, const Typing *typing, Typed *typed, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = begin_action(body, cancel, error);
+
+    return desktop &&
+           end_action(desktop, typing_perform(desktop, typing, typed, cancel, error), cancel, error);
+}
+
+static gboolean
+linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = begin_action(body, cancel, error);
+
+    return desktop && end_action(desktop, keyboard_press(desktop, chords, count, FALSE, cancel, error),
+                                 cancel, error);
+}
+
+/* Back closes what lies on top, if anything does, and otherwise is a browser's Back. */
+static Chord
+back_chord(Desktop *desktop)
+{
+    if (window_has_popup(desktop->x11, desktop->seen_window) ||
+        window_is_dialog(desktop->x11, desktop->seen_window))
+        return (Chord){ .name = "Escape" };
+    return (Chord){ MODIFIER_ALT, "Left" };
+}
+
+static gboolean
+navigate(Desktop *desktop, const char *action, GCancellable *cancel, GError **error)
+{
+    Chord chord = { MODIFIER_SUPER, .character = g_str_equal(action, "notifications") ? 'v' : 's' };
+
+    /* A desktop has no screen of recent apps; the tool's list of windows stands in for it. */
+    if (g_str_equal(action, "recents"))
+        return TRUE;
+    if (g_str_equal(action, "home")) {
+        x11_request(desktop->x11, desktop->x11->root, ATOM_NET_SHOWING_DESKTOP, TRUE);
+        return TRUE;
+    }
+    if (g_str_equal(action, "back"))
+        chord = back_chord(desktop);
+    else if (!TEXT_MENTIONS(environment_get("XDG_CURRENT_DESKTOP"), "gnome"))
+        return error_set(error, HOB_ERROR_UNAVAILABLE,
+                         "This desktop has no standard way to open that panel. Open its settings "
+                         "app with launch_app instead.");
+    return keyboard_press(desktop, &chord, 1, FALSE, cancel, error);
+}
+
+static gboolean
+linux_system_action(Body *body, const char *action, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = begin_action(body, cancel, error);
+
+    return desktop && end_action(desktop, navigate(desktop, action, cancel, error), cancel, error);
+}
+
+static json_t *
+describe_window(X11 *x11, const Window *window)
+{
+    g_autofree char *id = g_strdup_printf("w%x", window->id);
+    g_autofree char *title = text_one_line(window->title, 120);
+
+    return json_pack("{ss ss ss sb sb}", "id", id, "title", title, "pkg", window->instance, "active",
+                     window->id == windows_active(x11), "minimized", window_is_minimized(x11, window->id));
+}
+
+static json_t *
+linux_list_windows(Body *body, GError **error)
+{
+    Desktop *desktop = connected(body, error);
+
+    if (!desktop)
+        return NULL;
+
+    g_autoptr(GArray) ids = windows_list(desktop->x11);
+    json_t *list = json_array();
+    for (guint i = 0; i < ids->len; i++) {
+        g_autoptr(Window) window = window_describe(desktop->x11, g_array_index(ids, guint32, i));
+
+        if (window)
+            json_array_append_new(list, describe_window(desktop->x11, window));
+    }
+    return list;
+}
+
+static gboolean
+linux_focus_window(Body *body, const char *id, GCancellable *cancel, GError **error)
+{
+    Desktop *desktop = begin_action(body, cancel, error);
+    xcb_window_t window = (xcb_window_t)g_ascii_strtoull(id + 1, NULL, 16);
+
+    return desktop &&
+           end_action(desktop, desktop_bring_to_front(desktop, window, cancel, error), cancel, error);
+}
+
+static GPtrArray *
+linux_list_apps(Body *body)
+{
+    return apps_list();
+}
+
+static gboolean
+start_app(Body *body, GDesktopAppInfo *app, const char *url, GCancellable *cancel, GError **error)
+{
+    if (!(body->caps & CAP_WINDOWS))
+        return apps_launch(app, url, NULL, cancel, error);
+
+    Desktop *desktop = begin_action(body, cancel, error);
+    return desktop && end_action(desktop, apps_launch(app, url, desktop, cancel, error), cancel, error);
+}
+
+static gboolean
+linux_launch(Body *body, const char *id, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GDesktopAppInfo) app = apps_find(id, error);
+
+    return app && start_app(body, app, NULL, cancel, error);
+}
+
+static gboolean
+linux_open_url(Body *body, const char *url, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GDesktopAppInfo) app = apps_find_for_url(url, error);
+
+    return app && start_app(body, app, url, cancel, error);
+}
+
+static void
+linux_free(Body *body)
+{
+    desktop_disconnect(&((LinuxBody *)body)->desktop);
+    g_free(body);
+}
+
+static const BodyOps linux_ops = {
+    .measure = linux_measure,
+    .observe = linux_observe,
+    .capture = linux_capture,
+    .read_whole = linux_read_whole,
+    .gesture = linux_gesture,
+    .type = linux_type,
+    .press = linux_press,
+    .system_action = linux_system_action,
+    .list_windows = linux_list_windows,
+    .focus_window = linux_focus_window,
+    .list_apps = linux_list_apps,
+    .launch = linux_launch,
+    .open_url = linux_open_url,
+    .free = linux_free,
+};
+
+Body *
+linux_body_new(void)
+{
+    LinuxBody *self = g_new0(LinuxBody, 1);
+    Body *body = &self->body;
+
+    *body = (Body){ &linux_ops, 0, "a Linux computer" };
+    switch (linux_session()) {
+    case SESSION_X11:
+        body->caps = CAP_SCREEN | CAP_INPUT | CAP_WINDOWS | CAP_APPS;
+        break;
+    case SESSION_WAYLAND:
+        body->caps = CAP_APPS;
+        body->lacking = _("This is a Wayland session, where Hob can open apps but cannot yet read "
+                          "the screen, take pictures, click or type. For those, choose the X11 "
+                          "(Xorg) session when you log in.");
+        break;
+    case SESSION_NONE:
+        body->lacking = _("There is no display, so Hob has no screen to use. Run it in a desktop "
+                          "session, or try “./run demo” in its checkout, which makes a virtual one.");
+        break;
+    }
+    return body;
+}

@@ -1,0 +1,165 @@
+#include "body/linux/observe.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "body/linux/front.h"
+#include "body/linux/walk.h"
+
+enum {
+    /* For how long after an action a window may still be on its way to the accessibility bus. */
+    ARRIVAL_MS = 1500,
+    RETRY_MS = 40,
+    LISTED_WINDOWS = 12,
+};
+
+typedef struct {
+    int scale;
+    Point shift;
+} Placement;
+
+static int
+placed(int value, int scale, int shift)
+{
+    return (int)CLAMP((gint64)value * scale + shift, G_MININT / 2, G_MAXINT / 2);
+}
+
+static void
+place(Node *node, const Placement *placement)
+{
+    Rect *box = &node->bounds;
+    int scale = placement->scale;
+
+    *box = (Rect){ placed(box->x, scale, placement->shift.x), placed(box->y, scale, placement->shift.y),
+                   placed(box->width, scale, 0), placed(box->height, scale, 0) };
+    for (guint i = 0; i < node->children->len; i++)
+        place(node->children->pdata[i], placement);
+}
+
+/* Toolkits count in their own units, which on a scaled screen are several pixels. GTK 4 also
+ * counts from its window, inside a border that it does not tell. */
+static void
+place_on_screen(Node *root, const Window *window, Toolkit toolkit)
+{
+    Rect told = root->bounds;
+    Rect real = toolkit == TOOLKIT_GTK4 ? window->content : window->bounds;
+    Placement placement = { .scale = 1 };
+
+    if (!rect_is_empty(told))
+        placement.scale = CLAMP((real.width + told.width / 2) / told.width, 1, 4);
+    if (toolkit == TOOLKIT_GTK4)
+        placement.shift = (Point){
+            real.x + (real.width - placed(told.width, placement.scale, 0)) / 2,
+            real.y + (real.height - placed(told.height, placement.scale, 0)) / 2,
+        };
+    if (toolkit == TOOLKIT_GTK4)
+        root->bounds.x = root->bounds.y = 0;
+    place(root, &placement);
+}
+
+static char *
+describe_bare_desktop(X11 *x11)
+{
+    g_autoptr(GArray) ids = windows_list(x11);
+    g_autoptr(GString) titles = g_string_new(NULL);
+
+    if (!windows_have_manager(x11))
+        return g_strdup("No window manager is running, so it is unknown which window is in front.");
+    for (guint i = 0; i < MIN(ids->len, LISTED_WINDOWS); i++) {
+        g_autoptr(Window) window = window_describe(x11, g_array_index(ids, guint32, i));
+        g_autofree char *title = window ? text_one_line(window->title, 60) : NULL;
+
+        if (title)
+            text_list_add(titles, title);
+    }
+    if (titles->len == 0)
+        return g_strdup("No window is open. Open an app with launch_app.");
+    return g_strdup_printf("No window is in front. Use launch_app, or focus_window on one of: %s.",
+                           titles->str);
+}
+
+static gboolean
+read_window(Desktop *desktop, const Window *window, Screen *screen, GCancellable *cancel,
+            GError **error)
+{
+    g_auto(Front) front = { 0 };
+
+    if (!front_find(desktop->atspi, window, &front, cancel, error))
+        return FALSE;
+    if (!front.window)
+        return TRUE;
+
+    g_free(screen->app);
+    screen->app = g_strdup(front.app->name);
+    screen->root = walk_window(desktop->atspi, front.app, front.window, front.popups, cancel, error);
+    if (screen->root)
+        place_on_screen(screen->root, window, front.app->toolkit);
+    return screen->root != NULL;
+}
+
+static Screen *
+observe_once(Desktop *desktop, GCancellable *cancel, GError **error)
+{
+    g_autoptr(Screen) screen = g_new0(Screen, 1);
+    xcb_window_t active = windows_active(desktop->x11);
+    g_autoptr(Window) window = active != XCB_NONE ? window_describe(desktop->x11, active) : NULL;
+
+    desktop->seen_window = active;
+    desktop->seen_pid = window ? window->pid : 0;
+    screen->app = g_strdup(window ? window->instance : "");
+    screen->epoch = desktop->atspi ? g_strdup(desktop->atspi->id) : NULL;
+    if (!x11_measure(desktop->x11, &screen->size, error))
+        return NULL;
+    if (!window) {
+        screen->hint = describe_bare_desktop(desktop->x11);
+        return g_steal_pointer(&screen);
+    }
+
+    screen->title = g_strdup(window->title);
+    screen->window = window->content;
+    if (desktop->atspi && !read_window(desktop, window, screen, cancel, error))
+        return NULL;
+    if (!screen->root)
+        screen->hint = desktop->atspi ? g_strdup_printf("%s lists no elements: its accessibility is off, "
+                                                        "or it has none. Closing it and opening it with "
+                                                        "launch_app may help.",
+                                                        screen->app)
+                                      : g_strdup(desktop->atspi_error);
+    return g_steal_pointer(&screen);
+}
+
+/* Just after an action, a window may be half way in or out. */
+static gboolean
+is_in_transit(Desktop *desktop, const Screen *screen, const GError *failure, xcb_window_t before)
+{
+    if (failure)
+        return g_error_matches(failure, HOB_ERROR, HOB_ERROR_NOT_FOUND);
+    if (windows_active(desktop->x11) != desktop->seen_window)
+        return TRUE;
+    return desktop->atspi && *screen->app && desktop->seen_window != before &&
+           (!screen->root || screen->root->children->len == 0) &&
+           !deadline_passed(desktop->acted_at + ARRIVAL_MS * G_TIME_SPAN_MILLISECOND);
+}
+
+Screen *
+observe_desktop(Desktop *desktop, GCancellable *cancel, GError **error)
+{
+    Deadline deadline = deadline_after_ms(ARRIVAL_MS);
+    xcb_window_t before = desktop->seen_window;
+
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(Screen) screen = observe_once(desktop, cancel, &failure);
+
+        if (!deadline_passed(deadline) && is_in_transit(desktop, screen, failure, before)) {
+            if (!desktop_await_event(desktop, deadline_after_ms(RETRY_MS), cancel, error))
+                return NULL;
+            continue;
+        }
+        if (screen)
+            screen->settling = desktop->restless;
+        else
+            g_propagate_error(error, g_steal_pointer(&failure));
+        desktop->restless = FALSE;
+        return g_steal_pointer(&screen);
+    }
+}

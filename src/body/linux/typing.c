@@ -1,0 +1,207 @@
+/* The first route hands the text to the field whole. The second, for fields that do not take it so,
+ * is the keyboard; it is tried only when the field is seen to be untouched by the first. */
+#include "body/linux/typing.h"
+
+#include "base/error.h"
+#include "body/linux/batch.h"
+#include "body/linux/keyboard.h"
+#include "body/linux/walk.h"
+
+enum { READ_BACK_MS = 1500, UNTOUCHED_MS = 200, RECHECK_MS = 50, MAX_KEYED_CHARS = 5000 };
+
+#define ZERO_WIDTH_PADDING "\xef\xbb\xbf" /* Firefox puts it after each emoji. */
+
+typedef struct {
+    Desktop *desktop;
+    const AtspiApp *app;
+    const Node *node;
+    GCancellable *cancel;
+} Field;
+
+typedef struct {
+    int length;
+    char *text; /* NULL for a password, which only has a length. */
+} Contents;
+
+static void
+contents_clear(Contents *contents)
+{
+    g_clear_pointer(&contents->text, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
+
+static gboolean
+read_field(const Field *field, Contents *contents, GError **error)
+{
+    g_autoptr(Batch) batch = batch_new(field->desktop->atspi, field->app);
+    g_autofree char *text = NULL;
+
+    contents_clear(contents);
+    contents->length = -1;
+    batch_get(batch, field->node->key, ATSPI_TEXT, "CharacterCount", batch_store_int, &contents->length);
+    if (!batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error))
+        return FALSE;
+    if (field->node->flags & NODE_PASSWORD || contents->length < 0)
+        return TRUE;
+    if (contents->length > WALK_MAX_TEXT_CHARS)
+        return error_set(error, HOB_ERROR_REFUSED, "The field holds over %d characters, too many to check.",
+                         WALK_MAX_TEXT_CHARS);
+
+    batch_call(batch, field->node->key, ATSPI_TEXT, "GetText", batch_store_text, &text, "ii", 0,
+               contents->length);
+    if (!batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error))
+        return FALSE;
+
+    GString *plain = g_string_new(text);
+    if (field->app->toolkit == TOOLKIT_GECKO)
+        g_string_replace(plain, ZERO_WIDTH_PADDING, "", 0);
+    contents->text = g_string_free(plain, FALSE);
+    return TRUE;
+}
+
+static gboolean
+is_done(const Typing *typing, const Contents *before, const Contents *now)
+{
+    if (now->text) {
+        const char *kept = typing->append && before->text ? before->text : "";
+
+        return g_str_has_prefix(now->text, kept) && g_str_equal(now->text + strlen(kept), typing->text);
+    }
+
+    /* Some toolkits count in UTF-16. */
+    glong added = now->length - (typing->append ? before->length : 0);
+    glong units = 0;
+    g_free(g_utf8_to_utf16(typing->text, -1, NULL, &units, NULL));
+    return now->length >= 0 && (added == g_utf8_strlen(typing->text, -1) || added == units);
+}
+
+static gboolean
+is_untouched(const Contents *before, const Contents *now)
+{
+    return before->length == now->length && g_strcmp0(before->text, now->text) == 0;
+}
+
+/* Reads until the field holds what it should, or until the time is up. */
+static gboolean
+read_back(const Field *field, const Typing *typing, const Contents *before, int patience_ms,
+          Contents *now, GError **error)
+{
+    Deadline deadline = deadline_after_ms(patience_ms);
+
+    while (read_field(field, now, error)) {
+        if (is_done(typing, before, now) || now->length < 0 || deadline_passed(deadline))
+            return TRUE;
+        if (!desktop_await_event(field->desktop, deadline_after_ms(RECHECK_MS), field->cancel, error))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+static gboolean
+hand_over(const Field *field, const Typing *typing, const Contents *before, gboolean *taken,
+          GError **error)
+{
+    g_autoptr(Batch) batch = batch_new(field->desktop->atspi, field->app);
+    const char *key = field->node->key;
+
+    /* GTK takes the length in bytes. Those that take characters stop at the end of the text. */
+    if (typing->append)
+        batch_call(batch, key, ATSPI_EDITABLE_TEXT, "InsertText", batch_store_int, taken, "isi",
+                   before->length, typing->text, (int)strlen(typing->text));
+    else
+        batch_call(batch, key, ATSPI_EDITABLE_TEXT, "SetTextContents", batch_store_int, taken, "s",
+                   typing->text);
+    return batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error);
+}
+
+/* Where typing would have left it. */
+static gboolean
+move_caret_to_end(const Field *field, const Contents *now, GError **error)
+{
+    g_autoptr(Batch) batch = batch_new(field->desktop->atspi, field->app);
+
+    batch_call(batch, field->node->key, ATSPI_TEXT, "SetCaretOffset", batch_ignore, NULL, "i", now->length);
+    return batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error);
+}
+
+static void
+add_chord(GArray *chords, Chord chord)
+{
+    g_array_append_val(chords, chord);
+}
+
+static gboolean
+key_in(Desktop *desktop, const Typing *typing, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GArray) chords = g_array_new(FALSE, FALSE, sizeof(Chord));
+
+    if (g_utf8_strlen(typing->text, -1) > MAX_KEYED_CHARS)
+        return error_set(error, HOB_ERROR_INVALID,
+                         "This field takes text only key by key, at most %d in one call. Add the "
+                         "rest with \"append\".",
+                         MAX_KEYED_CHARS);
+    if (typing->field && strchr(typing->text, '\t'))
+        return error_set(error, HOB_ERROR_INVALID,
+                         "In this field a tab would move the focus, so nothing was typed. Use spaces.");
+
+    if (typing->field && typing->append)
+        add_chord(chords, (Chord){ MODIFIER_CTRL, "End" });
+    else if (typing->field)
+        add_chord(chords, (Chord){ MODIFIER_CTRL, .character = 'a' });
+    if (typing->field && !typing->append && !*typing->text)
+        add_chord(chords, (Chord){ .name = "BackSpace" });
+
+    /* In a chat a bare Enter sends, and Shift+Enter is the line break. */
+    for (const char *p = typing->text; *p; p = g_utf8_next_char(p))
+        add_chord(chords, *p == '\n' ? (Chord){ MODIFIER_SHIFT, "Return" }
+                                     : (Chord){ .character = g_utf8_get_char(p) });
+    return keyboard_press(desktop, (const Chord *)(gpointer)chords->data, chords->len, TRUE, cancel, error);
+}
+
+static gboolean
+fill(const Field *field, const Typing *typing, const Contents *before, Contents *now,
+     const char **via, GError **error)
+{
+    gboolean taken = FALSE;
+
+    /* Firefox says that it took the text, and does nothing. */
+    if (field->app->toolkit != TOOLKIT_GECKO && before->length >= 0 &&
+        !hand_over(field, typing, before, &taken, error))
+        return FALSE;
+    if (!read_back(field, typing, before, taken ? UNTOUCHED_MS : 0, now, error))
+        return FALSE;
+    if (!is_untouched(before, now) || (taken && is_done(typing, before, now))) {
+        *via = "editable_text";
+        return move_caret_to_end(field, now, error);
+    }
+
+    *via = "keys";
+    return key_in(field->desktop, typing, field->cancel, error) &&
+           desktop_pause(field->desktop, field->cancel, error) &&
+           read_back(field, typing, before, READ_BACK_MS, now, error);
+}
+
+gboolean
+typing_perform(Desktop *desktop, const Typing *typing, Typed *typed, GCancellable *cancel,
+               GError **error)
+{
+    g_auto(Contents) before = { 0 };
+    g_auto(Contents) now = { 0 };
+
+    if (!typing->field) {
+        typed->via = "keys";
+        return key_in(desktop, typing, cancel, error);
+    }
+
+    Field field = { desktop, desktop_app_of(desktop, typing->field->key, error), typing->field, cancel };
+    if (!field.app || !read_field(&field, &before, error) ||
+        !fill(&field, typing, &before, &now, &typed->via, error))
+        return FALSE;
+
+    typed->read_back = now.length >= 0;
+    typed->exact = is_done(typing, &before, &now);
+    if (!(typing->field->flags & NODE_SECRET))
+        typed->content = g_steal_pointer(&now.text);
+    return TRUE;
+}

@@ -1,0 +1,312 @@
+/* Each object is read in three rounds, and all objects' rounds overlap: whether it shows; what it
+ * is and where; and then only what such a thing has. Hidden subtrees cost one call. */
+#include "body/linux/walk.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "body/linux/batch.h"
+#include "body/linux/roles.h"
+
+enum {
+    /* A spreadsheet claims two thousand million, and freezes if asked for them. */
+    MAX_CHILDREN = 10000,
+    MAX_OBJECTS = 50000,
+    MAX_DEPTH = 200,
+    GLIMPSE_CHARS = 1000,
+};
+
+typedef struct {
+    Batch *batch;
+    Toolkit toolkit;
+    gboolean whole;     /* For its text: what is scrolled away counts, and places do not. */
+    GHashTable *visits; /* Key to Visit, so that no object is read twice. */
+    int chars_left;
+} Walk;
+
+typedef struct {
+    Walk *walk;
+    Node *node; /* Has no role unless it shows. */
+    int depth;
+    guint64 states;
+    int role, child_count;
+    Content content;
+    double numbers[3]; /* Current, least, most. */
+} Visit;
+
+static void visit(Walk *walk, Node *node, int depth);
+
+static void
+on_children(sd_bus_message *reply, gpointer data)
+{
+    const Visit *parent = data;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+
+    batch_store_keys(reply, keys);
+    for (guint i = 0; i < keys->len; i++) {
+        if (g_hash_table_contains(parent->walk->visits, keys->pdata[i]))
+            continue;
+        if (g_hash_table_size(parent->walk->visits) >= MAX_OBJECTS) {
+            parent->node->flags |= NODE_PARTIAL;
+            return;
+        }
+
+        Node *child = node_new(keys->pdata[i], NULL);
+        child->flags = parent->node->flags & NODE_FLOATING;
+        g_ptr_array_add(parent->node->children, child);
+        visit(parent->walk, child, parent->depth + 1);
+    }
+}
+
+/* GTK 4 gives nothing for an end of -1, so the length is asked for first. */
+static void
+on_length(sd_bus_message *reply, gpointer data)
+{
+    const Visit *self = data;
+    Node *node = self->node;
+    Walk *walk = self->walk;
+
+    batch_store_int(reply, &node->length);
+    if (node->length <= 0 || node->flags & NODE_SECRET)
+        return;
+
+    int count = MIN(node->length, walk->whole ? walk->chars_left : GLIMPSE_CHARS);
+    if (walk->whole) {
+        walk->chars_left -= count;
+        node->flags |= count < node->length ? NODE_PARTIAL : 0;
+    }
+    if (count > 0)
+        batch_call(walk->batch, node->key, ATSPI_TEXT, "GetText", batch_store_text, &node->value, "ii",
+                   0, count);
+}
+
+static void
+on_relations(sd_bus_message *reply, gpointer data)
+{
+    const Visit *self = data;
+
+    if (!reply || sd_bus_message_enter_container(reply, 'a', "(ua(so))") <= 0)
+        return;
+    while (sd_bus_message_enter_container(reply, 'r', "ua(so)") > 0) {
+        g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
+        int relation = 0;
+
+        batch_store_int(reply, &relation);
+        batch_store_keys(reply, targets);
+        sd_bus_message_exit_container(reply);
+        if (relation == ATSPI_RELATION_LABELLED_BY && targets->len > 0)
+            batch_get(self->walk->batch, targets->pdata[0], ATSPI_ACCESSIBLE, "Name",
+                      batch_store_text, &self->node->name);
+    }
+}
+
+/* An empty field's prompt is often all the name it has. */
+static void
+on_attributes(sd_bus_message *reply, gpointer data)
+{
+    Node *node = data;
+    const char *name, *value;
+
+    if (!reply || sd_bus_message_enter_container(reply, 'a', "{ss}") <= 0)
+        return;
+    while (sd_bus_message_read(reply, "{ss}", &name, &value) > 0) {
+        if (g_str_has_prefix(name, "placeholder") && text_is_blank(node->description)) {
+            g_free(node->description);
+            node->description = g_strdup(value);
+        }
+    }
+}
+
+static void
+seek_label(Visit *self)
+{
+    Batch *batch = self->walk->batch;
+    Node *node = self->node;
+
+    batch_get(batch, node->key, ATSPI_ACCESSIBLE, "Description", batch_store_text, &node->description);
+    batch_get(batch, node->key, ATSPI_ACCESSIBLE, "AccessibleId", batch_store_text, &node->id);
+    batch_call(batch, node->key, ATSPI_ACCESSIBLE, "GetRelationSet", on_relations, self, "");
+    if (self->content == CONTENT_FIELD)
+        batch_call(batch, node->key, ATSPI_ACCESSIBLE, "GetAttributes", on_attributes, node, "");
+}
+
+static void
+read_content(Visit *self)
+{
+    static const char *const numbers[] = { "CurrentValue", "MinimumValue", "MaximumValue" };
+    Walk *walk = self->walk;
+    Node *node = self->node;
+
+    /* GTK 4 gives a field with hidden text the ordinary role, and hands the text out. */
+    if (walk->toolkit == TOOLKIT_GTK4 && self->content == CONTENT_FIELD &&
+        self->role != ATSPI_ROLE_SPIN_BUTTON && !(node->flags & (NODE_MULTILINE | NODE_TERMINAL)))
+        node->flags |= NODE_WITHHELD;
+
+    if (self->content == CONTENT_FIELD ||
+        (self->content == CONTENT_PROSE && (walk->whole || text_is_blank(node->name))))
+        batch_get(walk->batch, node->key, ATSPI_TEXT, "CharacterCount", on_length, self);
+    for (int i = 0; self->content >= CONTENT_NUMBER && !walk->whole && i < 3; i++)
+        batch_get(walk->batch, node->key, ATSPI_VALUE, numbers[i], batch_store_double, &self->numbers[i]);
+}
+
+/* The last of the second round to be asked, and so to be answered. */
+static void
+on_child_count(sd_bus_message *reply, gpointer data)
+{
+    Visit *self = data;
+    Walk *walk = self->walk;
+    Node *node = self->node;
+
+    batch_store_int(reply, &self->child_count);
+    if (!reply || self->role == ATSPI_ROLE_TOOL_TIP)
+        return;
+    /* GTK 4 calls the pages of a stack visible, and gives those behind no size. */
+    if (walk->toolkit == TOOLKIT_GTK4 && self->depth > 0 && !walk->whole && rect_is_empty(node->bounds) &&
+        self->child_count == 0)
+        return;
+
+    self->content = roles_apply(node, self->role, self->states);
+    read_content(self);
+    if (node->flags & NODE_CLICKABLE && text_is_blank(node->name) && !walk->whole)
+        seek_label(self);
+
+    /* What is inside a secret field may repeat its text. */
+    if (self->child_count <= 0 || node->flags & NODE_SECRET ||
+        (walk->whole && self->depth > 0 && node->flags & NODE_FLOATING))
+        return;
+    if (self->child_count > MAX_CHILDREN || self->depth >= MAX_DEPTH)
+        node->flags |= NODE_PARTIAL;
+    else
+        batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetChildren", on_children, self, "");
+}
+
+static void
+on_extents(sd_bus_message *reply, gpointer data)
+{
+    Rect *box = data;
+
+    if (reply)
+        sd_bus_message_read(reply, "(iiii)", &box->x, &box->y, &box->width, &box->height);
+}
+
+static void
+on_states(sd_bus_message *reply, gpointer data)
+{
+    Visit *self = data;
+    Walk *walk = self->walk;
+    Node *node = self->node;
+    gboolean gtk4 = walk->toolkit == TOOLKIT_GTK4;
+
+    batch_store_states(reply, &self->states);
+    /* GTK 4 calls nothing but its windows showing. */
+    if (self->depth > 0 && !HAS_STATE(self->states, SHOWING) &&
+        !((gtk4 || walk->whole) && HAS_STATE(self->states, VISIBLE)))
+        return;
+
+    batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetRole", batch_store_int, &self->role, "");
+    batch_get(walk->batch, node->key, ATSPI_ACCESSIBLE, "Name", batch_store_text, &node->name);
+    if (!walk->whole)
+        batch_call(walk->batch, node->key, ATSPI_COMPONENT, "GetExtents", on_extents, &node->bounds, "u",
+                   gtk4 ? ATSPI_COORD_TYPE_WINDOW : ATSPI_COORD_TYPE_SCREEN);
+    batch_get(walk->batch, node->key, ATSPI_ACCESSIBLE, "ChildCount", on_child_count, self);
+}
+
+static void
+visit(Walk *walk, Node *node, int depth)
+{
+    Visit *self = g_new(Visit, 1);
+
+    *self = (Visit){ walk, node, depth };
+    g_hash_table_insert(walk->visits, g_strdup(node->key), self);
+    batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetState", on_states, self, "");
+}
+
+static char *
+without_embedded(const char *text)
+{
+    GString *plain = g_string_new(text);
+
+    g_string_replace(plain, EMBEDDED_OBJECT, " ", 0);
+    return g_string_free(plain, FALSE);
+}
+
+static void
+word_content(Node *node, const Visit *self)
+{
+    const double *number = self->numbers;
+
+    if (self->content == CONTENT_PROSE && node->value) {
+        g_free(node->name);
+        node->name = without_embedded(node->value);
+        g_clear_pointer(&node->value, g_free);
+    } else if (self->content == CONTENT_NUMBER) {
+        node->value = g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%g", number[0]);
+    } else if (self->content == CONTENT_POSITION && number[2] > number[1]) {
+        node->value = g_strdup_printf("%.0f%%", 100 * (number[0] - number[1]) / (number[2] - number[1]));
+    }
+}
+
+/* Drops what turned out not to show. */
+static void
+tidy(const Walk *walk, Node *node)
+{
+    guint kept = 0;
+
+    if (!walk->whole)
+        word_content(node, g_hash_table_lookup(walk->visits, node->key));
+    for (guint i = 0; i < node->children->len; i++) {
+        Node *child = node->children->pdata[i];
+
+        if (!child->role)
+            continue;
+        tidy(walk, child);
+        node->children->pdata[i] = node->children->pdata[kept];
+        node->children->pdata[kept++] = child;
+    }
+    g_ptr_array_set_size(node->children, (int)kept);
+    if (kept > 0)
+        node->flags &= ~NODE_OPAQUE;
+}
+
+static Node *
+walk_from(Atspi *atspi, const AtspiApp *app, const char *key, const GPtrArray *popups,
+          GCancellable *cancel, GError **error)
+{
+    g_autoptr(Batch) batch = batch_new(atspi, app);
+    g_autoptr(GHashTable) visits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Walk walk = { batch, app->toolkit, popups == NULL, visits, WALK_MAX_TEXT_CHARS };
+    g_autoptr(Node) root = node_new(key, NULL);
+
+    visit(&walk, root, 0);
+    if (!batch_run(batch, BATCH_PATIENCE_MS, cancel, error))
+        return NULL;
+    if (!root->role)
+        return error_null(error, HOB_ERROR_NOT_FOUND, "It closed while it was being read.");
+
+    /* Afterwards, so that an open menu's items stay under the menu that they belong to. */
+    for (guint i = 0; popups && i < popups->len; i++) {
+        if (g_hash_table_contains(visits, popups->pdata[i]))
+            continue;
+
+        Node *popup = node_new(popups->pdata[i], NULL);
+        popup->flags = NODE_FLOATING;
+        g_ptr_array_add(root->children, popup);
+        visit(&walk, popup, 1);
+    }
+    if (!batch_run(batch, BATCH_PATIENCE_MS, cancel, error))
+        return NULL;
+    tidy(&walk, root);
+    return g_steal_pointer(&root);
+}
+
+Node *
+walk_window(Atspi *atspi, const AtspiApp *app, const char *key, const GPtrArray *popups,
+            GCancellable *cancel, GError **error)
+{
+    return walk_from(atspi, app, key, popups, cancel, error);
+}
+
+Node *
+walk_whole(Atspi *atspi, const AtspiApp *app, const char *key, GCancellable *cancel, GError **error)
+{
+    return walk_from(atspi, app, key, NULL, cancel, error);
+}

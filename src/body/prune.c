@@ -1,0 +1,174 @@
+#include "body/prune.h"
+
+#include "base/text.h"
+
+/* The tree is pruned bottom-up into GNodes of Element, and then flattened. */
+
+static Element *
+element_of(const GNode *twig)
+{
+    return twig->data;
+}
+
+static gboolean
+free_element(GNode *twig, gpointer unused)
+{
+    g_free(twig->data);
+    return FALSE;
+}
+
+static void
+discard(GNode *twig)
+{
+    g_node_traverse(twig, G_POST_ORDER, G_TRAVERSE_ALL, -1, free_element, NULL);
+    g_node_destroy(twig);
+}
+
+/* Puts its children in its place. */
+static void
+dissolve(GNode *twig)
+{
+    while (twig->children) {
+        GNode *child = twig->children;
+
+        g_node_unlink(child);
+        g_node_insert_before(twig->parent, twig, child);
+    }
+    discard(twig);
+}
+
+static gboolean
+does_something(const Node *node)
+{
+    return node->flags & (NODE_CLICKABLE | NODE_EDITABLE | NODE_OPAQUE | NODE_PARTIAL) ||
+           !text_is_blank(node->value);
+}
+
+static gboolean
+is_mute(const GNode *twig)
+{
+    return !element_of(twig)->label && !does_something(element_of(twig)->node);
+}
+
+static gboolean
+is_caption(const GNode *twig)
+{
+    return !twig->children && element_of(twig)->label && !does_something(element_of(twig)->node);
+}
+
+/* A control and the words drawn inside it are one element. */
+static void
+absorb_captions(GNode *twig)
+{
+    Element *element = element_of(twig);
+
+    if (!element->label && element->node->flags & NODE_CLICKABLE && twig->children &&
+        is_caption(twig->children))
+        element->label = element_of(twig->children)->label;
+
+    for (GNode *child = twig->children, *next; child && element->label; child = next) {
+        next = child->next;
+        if (is_caption(child) && element->depth > 0 && strstr(element->label, element_of(child)->label))
+            discard(child);
+    }
+}
+
+/* A mute container earns a line by grouping. A mere box does so only among others like it, as the
+ * posts of a feed do: that is what tells one "Reply" from the next. */
+static void
+dissolve_containers(GNode *twig)
+{
+    guint boxes = 0;
+
+    for (GNode *child = twig->children; child; child = child->next) {
+        if (is_mute(child) && element_of(child)->node->flags & NODE_LAYOUT &&
+            g_node_n_children(child) >= 2)
+            boxes++;
+    }
+    for (GNode *child = twig->children, *next; child; child = next) {
+        gboolean box = (element_of(child)->node->flags & NODE_LAYOUT) != 0;
+
+        next = child->next;
+        if (is_mute(child) && (g_node_n_children(child) < 2 || (box && boxes < 2)))
+            dissolve(child);
+    }
+}
+
+static GNode *
+grow(const Node *node, guint depth, Rect clip, Rect screen)
+{
+    if (node->flags & NODE_FLOATING)
+        clip = screen;
+
+    Element element = { node, node_label(node), rect_intersect(node->bounds, clip), depth };
+    GNode *twig = g_node_new(g_memdup2(&element, sizeof element));
+
+    if (node->flags & NODE_SCROLLABLE && !rect_is_empty(node->bounds))
+        clip = element.visible;
+    for (guint i = node->children->len; i-- > 0;) {
+        GNode *child = g_node_prepend(twig, grow(node->children->pdata[i], depth + 1, clip, screen));
+
+        /* It cannot be seen, but its children may overflow it. */
+        if (rect_is_empty(element_of(child)->visible))
+            dissolve(child);
+    }
+    dissolve_containers(twig);
+    absorb_captions(twig);
+    return twig;
+}
+
+static gboolean
+append_element(GNode *twig, gpointer elements)
+{
+    element_of(twig)->depth = g_node_depth(twig) - 1;
+    g_array_append_vals(elements, twig->data, 1);
+    return FALSE;
+}
+
+static gboolean
+is_under_menu(const GArray *elements, const Element *element)
+{
+    /* The window itself stays, to say where one is. */
+    if (element->depth == 0 || element->node->flags & NODE_FLOATING)
+        return FALSE;
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Element *other = &g_array_index(elements, Element, i);
+
+        if (other->node->flags & NODE_FLOATING &&
+            rect_contains(other->visible, rect_centre(element->visible)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A tap on what lies under an open menu would land on the menu. */
+static GArray *
+without_covered(const GArray *elements)
+{
+    GArray *uncovered = g_array_sized_new(FALSE, FALSE, sizeof(Element), elements->len);
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Element *element = &g_array_index(elements, Element, i);
+
+        if (!does_something(element->node) || !is_under_menu(elements, element))
+            g_array_append_vals(uncovered, element, 1);
+    }
+    return uncovered;
+}
+
+GArray *
+prune_screen(const Screen *screen)
+{
+    g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(Element));
+    Rect whole = rect_of_size(screen->size);
+
+    if (!screen->root)
+        return g_steal_pointer(&elements);
+
+    GNode *tree = grow(screen->root, 0, rect_intersect(screen->window, whole), whole);
+    g_node_traverse(tree, G_PRE_ORDER, G_TRAVERSE_ALL, -1, append_element, elements);
+    discard(tree);
+    return node_find_flagged(screen->root, NODE_FLOATING) ? without_covered(elements)
+                                                          : g_steal_pointer(&elements);
+}

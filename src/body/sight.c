@@ -1,0 +1,262 @@
+#include "body/sight.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "body/outline.h"
+#include "body/shot.h"
+
+enum { DIGEST_PICTURE_SIDE = 480 };
+
+static char *
+memory_path(void)
+{
+    return paths_get(FOLDER_STATE, "sight.json");
+}
+
+Sight *
+sight_new(Body *body)
+{
+    Sight *sight = g_new0(Sight, 1);
+
+    sight->body = body;
+    return sight;
+}
+
+static void
+recall(Sight *sight)
+{
+    g_autofree char *path = memory_path();
+    g_autoptr(json_t) saved = json_read_object(path, NULL);
+    json_t *spots = json_object_get(saved, "spots");
+    Rect *region = &sight->zoom.region;
+    json_int_t taken_ms = 0;
+
+    sight->numbering = numbering_new(json_object_get(saved, "numbering"));
+    sight->spots = json_is_object(spots) ? json_incref(spots) : json_object();
+    json_unpack(json_object_get(saved, "zoom"), "[iiiiI]", &region->x, &region->y, &region->width,
+                &region->height, &taken_ms);
+    sight->zoom.taken_ms = taken_ms;
+    /* Were Hob killed, a stale copy would hand out numbers that callers already hold. */
+    unlink(path);
+}
+
+static void
+remember(const Sight *sight)
+{
+    g_autofree char *path = memory_path();
+    const Rect *region = &sight->zoom.region;
+    g_autoptr(json_t) saved = json_pack(
+        "{so sO s[iiiiI]}", "numbering", numbering_save(sight->numbering), "spots", sight->spots,
+        "zoom", region->x, region->y, region->width, region->height, (json_int_t)sight->zoom.taken_ms);
+
+    json_write_private(path, saved, NULL);
+}
+
+void
+sight_free(Sight *sight)
+{
+    if (sight->numbering) {
+        remember(sight);
+        numbering_free(sight->numbering);
+        json_decref(sight->spots);
+    }
+    sight->body->ops->free(sight->body);
+    g_free(sight);
+}
+
+Sight *
+sight_of(ToolCall *call)
+{
+    Sight *sight = call->user_data;
+
+    if (!sight->numbering)
+        recall(sight);
+    return sight;
+}
+
+gboolean
+sight_needs_picture(const Screen *screen)
+{
+    return *screen->app && (!screen->root || screen->root->children->len == 0 ||
+                            node_find_flagged(screen->root, NODE_OPAQUE));
+}
+
+/* Where the tree says nothing, only the pixels can tell that something changed. */
+static guint
+digest_of(Body *body, const Screen *screen)
+{
+    Rect window = rect_intersect(screen->window, rect_of_size(screen->size));
+
+    if (!sight_needs_picture(screen) || rect_is_empty(window))
+        return screen_digest(screen);
+
+    Size size = size_fit((Size){ window.width, window.height }, DIGEST_PICTURE_SIDE);
+    g_autoptr(Image) picture = body->ops->capture(body, window, size, NULL);
+    return screen_digest(screen) ^ (picture ? image_digest(picture) : 0);
+}
+
+gboolean
+sight_glance(ToolCall *call, Glance *glance, GError **error)
+{
+    Body *body = sight_of(call)->body;
+
+    glance_clear(glance);
+    glance->screen = body->ops->observe(body, call->cancel, error);
+    if (!glance->screen)
+        return FALSE;
+    glance->digest = digest_of(body, glance->screen);
+    return TRUE;
+}
+
+void
+glance_clear(Glance *glance)
+{
+    g_clear_pointer(&glance->screen, screen_free);
+}
+
+static gboolean
+parse_eid(const char *eid, guint *number, GError **error)
+{
+    g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(eid), "*", ' '));
+    guint64 parsed;
+
+    if (!g_ascii_string_to_unsigned(bare + (g_ascii_tolower(*bare) == 'e' ? 1 : 0), 10, 0, G_MAXINT,
+                                    &parsed, NULL))
+        return error_set(error, HOB_ERROR_INVALID,
+                         "An element is named by the number at the start of its line, such as e7. "
+                         "get_screen_element lists them.");
+    *number = (guint)parsed;
+    return TRUE;
+}
+
+static gboolean
+find_key(const Screen *screen, const char *key, Element *element)
+{
+    g_autoptr(GArray) elements = prune_screen(screen);
+
+    for (guint i = 0; i < elements->len; i++) {
+        *element = g_array_index(elements, Element, i);
+        if (g_str_equal(element->node->key, key))
+            return !rect_is_empty(element->visible);
+    }
+    return FALSE;
+}
+
+gboolean
+sight_find(ToolCall *call, const Glance *glance, const char *name, Element *element, GError **error)
+{
+    const Numbering *numbering = sight_of(call)->numbering;
+    guint number = 0;
+
+    if (!parse_eid(json_get_string(call->args, name), &number, error))
+        return FALSE;
+
+    const char *key = numbering_key(numbering, glance->screen->epoch, number);
+    if (!key)
+        return error_set(error, HOB_ERROR_NOT_FOUND,
+                         "No screen has shown an element e%u. Do not guess: call "
+                         "get_screen_element, and take a number from there.",
+                         number);
+    if (!find_key(glance->screen, key, element))
+        return error_set(error, HOB_ERROR_NOT_FOUND,
+                         "e%u is no longer on the screen, so nothing was done. It has gone, "
+                         "scrolled away, or lies behind another window or a menu. Call "
+                         "get_screen_element.",
+                         number);
+
+    /* Toolkits reuse a widget: a row for another row, or Cancel for Delete. */
+    if (element->node->flags & NODE_CLICKABLE && !numbering_was_shown_as(numbering, key, element->label)) {
+        g_autofree char *label = text_one_line(element->label ? element->label : "", OUTLINE_LABEL_CHARS);
+
+        return error_set(error, HOB_ERROR_NOT_FOUND,
+                         "e%u has changed since you saw it, and now reads \"%s\", so nothing was "
+                         "done. Call get_screen_element.",
+                         number, label);
+    }
+    tool_call_set_subject(call, element->label ? element->label : element->node->role);
+    return TRUE;
+}
+
+static const char *
+hint_for(const ToolCall *call, const Screen *screen, const Outline *outline)
+{
+    if (outline->dropped > 0 || node_find_flagged(screen->root, NODE_PARTIAL))
+        return "Not everything is listed. Scroll, search, or use read_text.";
+    if (sight_needs_picture(screen))
+        return call->caller.pictures == PICTURES_NEVER
+                   ? "Part of this window is only a picture, which you cannot see. Try the keyboard."
+                   : "Part of this window is only a picture. Aim at it with the pointer tools.";
+    return screen->settling ? "The screen was still changing. Use wait_for_screen if it matters."
+                            : NULL;
+}
+
+static void
+add_outline(ToolCall *call, const Screen *screen, const Outline *outline, const char *hint_field,
+            json_t *result)
+{
+    const char *hint = hint_for(call, screen, outline);
+    g_autofree char *title = screen->title ? text_one_line(screen->title, OUTLINE_LABEL_CHARS) : NULL;
+
+    if (outline->kept > 0) {
+        json_set_string(result, "elements", outline->text);
+    } else {
+        json_set_bool(result, "empty", TRUE);
+        json_set_string(result, "title", title);
+    }
+    if (outline->dropped > 0)
+        json_set_int(result, "elements_dropped", outline->dropped);
+    if (screen->settling)
+        json_set_bool(result, "settling", TRUE);
+    if (screen->hint && hint)
+        json_set_printf(result, hint_field, "%s %s", screen->hint, hint);
+    else
+        json_set_string(result, hint_field, screen->hint ? screen->hint : hint);
+}
+
+void
+sight_describe(ToolCall *call, const Screen *screen, json_t *result)
+{
+    g_auto(Outline) outline = outline_render(screen, sight_of(call)->numbering);
+    const Node *surface = node_find_flagged(screen->root, NODE_OPAQUE);
+
+    json_set_string(result, "pkg", screen->app);
+    add_outline(call, screen, &outline, "hint", result);
+    json_set_string(result, "surface", surface ? surface->role : NULL);
+    json_set_int(result, "nodes_total", outline.total);
+    json_set_int(result, "nodes_kept", outline.kept);
+    json_set_int(result, "nodes_useful", outline.useful);
+    json_set_int(result, "ts", g_get_real_time() / 1000);
+    json_set_string(result, "orientation",
+                    screen->size.height > screen->size.width ? "portrait" : "landscape");
+}
+
+gboolean
+sight_report(ToolCall *call, const Glance *before, json_t *result)
+{
+    Sight *sight = sight_of(call);
+    g_autoptr(GError) error = NULL;
+    g_auto(Glance) after = { 0 };
+
+    if (!(sight->body->caps & CAP_SCREEN))
+        return TRUE;
+    if (!sight_glance(call, &after, &error)) {
+        json_set_printf(result, "elements_hint",
+                        "That was done, but the screen could not be read afterwards. %s",
+                        error->message);
+        return TRUE;
+    }
+
+    gboolean changed = !before || before->digest != after.digest;
+    g_auto(Outline) outline = outline_render(after.screen, sight->numbering);
+
+    if (before)
+        json_set_bool(result, "screen_changed", changed);
+    json_set_string(result, "now_pkg", after.screen->app);
+    if (call->caller.pictures == PICTURES_ALWAYS)
+        json_set_string(result, "elements_pkg", after.screen->app);
+    add_outline(call, after.screen, &outline, "elements_hint", result);
+    if (call->caller.pictures != PICTURES_NEVER && changed && sight_needs_picture(after.screen))
+        shot_attach(sight->body, result, "after_shot");
+    return changed;
+}

@@ -1,0 +1,190 @@
+/* The tools that open apps and move between windows. */
+#include "base/error.h"
+#include "base/text.h"
+#include "body/tools.h"
+
+#include <glib/gi18n.h>
+
+static json_t *
+list_installed_apps(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    g_autoptr(GPtrArray) apps = body->ops->list_apps(body);
+    json_t *list = json_array();
+
+    for (guint i = 0; i < apps->len; i++) {
+        const InstalledApp *app = apps->pdata[i];
+
+        json_array_append_new(
+            list, json_pack("{so so}", "label", json_text(app->label), "pkg", json_text(app->id)));
+    }
+    return json_pack("{si so}", "count", (int)apps->len, "apps", list);
+}
+
+/* The first of two arguments that is given. */
+static const char *
+either(const ToolCall *call, const char *first, const char *second, GError **error)
+{
+    const char *words = json_get_string(call->args, first);
+
+    if (text_is_blank(words))
+        words = json_get_string(call->args, second);
+    if (text_is_blank(words))
+        return error_null(error, HOB_ERROR_INVALID, "Give \"%s\" or \"%s\".", second, first);
+    return words;
+}
+
+static json_t *
+launch_app(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    const char *words = either(call, "pkg", "label", error);
+    g_autoptr(GPtrArray) apps = words ? body->ops->list_apps(body) : NULL;
+    const InstalledApp *app = apps ? installed_app_find(apps, words, error) : NULL;
+
+    tool_call_set_subject(call, app ? app->label : words);
+    if (!app || !body->ops->launch(body, app->id, call->cancel, error))
+        return NULL;
+
+    json_t *result = json_pack("{so}", "launched", json_text(app->id));
+    sight_report(call, NULL, result);
+    return result;
+}
+
+static json_t *
+open_url(ToolCall *call, GError **error)
+{
+    static const char *const schemes[] = { "http", "https", "mailto", "tel", "geo", NULL };
+    Body *body = sight_of(call)->body;
+    g_autofree char *url = g_strstrip(g_strdup(json_get_string(call->args, "url")));
+    const char *scheme = g_uri_peek_scheme(url);
+
+    tool_call_set_subject(call, url);
+    if (!scheme || !g_strv_contains(schemes, scheme) || strpbrk(url, "\r\n"))
+        return error_null(error, HOB_ERROR_INVALID,
+                          "Give one whole address that starts with https://, http://, mailto:, tel: "
+                          "or geo:.");
+    if (!body->ops->open_url(body, url, call->cancel, error))
+        return NULL;
+
+    json_t *result = json_pack("{ss}", "opened", url);
+    sight_report(call, NULL, result);
+    return result;
+}
+
+static json_t *
+list_windows(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    json_t *windows = body->ops->list_windows(body, error);
+
+    if (!windows)
+        return NULL;
+    return json_pack("{si so}", "count", (int)json_array_size(windows), "windows", windows);
+}
+
+/* 2 if the words are the window's id or whole title, 1 if they are in its title or its app's name. */
+static int
+window_fit(const json_t *window, const char *wanted)
+{
+    g_autofree char *title = text_fold(json_get_string(window, "title"));
+    g_autofree char *app = text_fold(json_get_string(window, "pkg"));
+
+    if (g_str_equal(json_get_string(window, "id"), wanted) || g_str_equal(title, wanted))
+        return 2;
+    return strstr(title, wanted) || strstr(app, wanted) ? 1 : 0;
+}
+
+static const json_t *
+choose_window(json_t *windows, const char *words, GError **error)
+{
+    g_autofree char *wanted = text_fold(words);
+    const json_t *chosen = NULL;
+    int best = 0;
+    json_t *window;
+    gsize i;
+
+    json_array_foreach (windows, i, window) {
+        int fit = window_fit(window, wanted);
+
+        if (fit >= best && fit > 0)
+            chosen = fit > best ? window : NULL;
+        best = MAX(best, fit);
+    }
+    if (chosen)
+        return chosen;
+
+    g_autofree char *list = json_to_text(windows);
+    return error_null(error, HOB_ERROR_NOT_FOUND, "%s Give the id of one of these: %s",
+                      best ? "Several windows fit." : "No window fits.", list);
+}
+
+static json_t *
+focus_window(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    const char *words = either(call, "id", "title", error);
+    g_autoptr(json_t) windows = words ? body->ops->list_windows(body, error) : NULL;
+    const json_t *window = windows ? choose_window(windows, words, error) : NULL;
+
+    if (!window || !body->ops->focus_window(body, json_get_string(window, "id"), call->cancel, error))
+        return NULL;
+
+    json_t *result = json_pack("{ss}", "focused", json_get_string(window, "id"));
+    tool_call_set_subject(call, json_get_string(window, "title"));
+    sight_report(call, NULL, result);
+    return result;
+}
+
+const BodyTool app_tools[] = {
+    { CAP_APPS, {
+        .name = "launch_app",
+        .method = "device.launch",
+        .summary = "Open an app, by its name (label) or its id (pkg).",
+        .doing = N_("Opening"),
+        .schema = JSON({ "properties": {
+            "label": { "type": "string" },
+            "pkg": { "type": "string" } } }),
+        .effect = EFFECT_ACT,
+        .run = launch_app,
+    } },
+    { CAP_APPS, {
+        .name = "open_url",
+        .method = "device.open_url",
+        .summary = "Open a web or mailto address.",
+        .doing = N_("Opening"),
+        .schema = JSON({ "required": ["url"], "properties": { "url": { "type": "string" } } }),
+        .effect = EFFECT_ACT,
+        .run = open_url,
+    } },
+    { CAP_APPS, {
+        .name = "list_installed_apps",
+        .method = "device.apps",
+        .group = "windows",
+        .summary = "List the apps that can be opened.",
+        .doing = N_("Listing the apps"),
+        .effect = EFFECT_READ,
+        .run = list_installed_apps,
+    } },
+    { CAP_WINDOWS, {
+        .name = "list_windows",
+        .method = "screen.windows",
+        .group = "windows",
+        .summary = "List the open windows, topmost first.",
+        .doing = N_("Listing the windows"),
+        .effect = EFFECT_READ,
+        .run = list_windows,
+    } },
+    { CAP_WINDOWS, {
+        .name = "focus_window",
+        .method = "screen.focus_window",
+        .summary = "Bring an open window to the front, by words of its title or its id.",
+        .doing = N_("Switching to"),
+        .schema = JSON({ "properties": {
+            "title": { "type": "string" },
+            "id": { "type": "string" } } }),
+        .effect = EFFECT_ACT,
+        .run = focus_window,
+    } },
+    { 0 },
+};

@@ -1,0 +1,212 @@
+/* The tools that read the screen. */
+#include "base/error.h"
+#include "base/wait.h"
+#include "body/shot.h"
+#include "body/tools.h"
+
+#include <glib/gi18n.h>
+
+enum { LONGEST_WAIT_S = 20, PAGE_CHARS = 4000, CELL_ZOOM_WIDTH = 250, CELL_ZOOM_HEIGHT = 166 };
+
+static json_t *
+look(ToolCall *call, gboolean with_shot, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    g_autoptr(Screen) screen = body->ops->observe(body, call->cancel, error);
+
+    if (!screen)
+        return NULL;
+
+    json_t *result = json_object();
+    sight_describe(call, screen, result);
+    tool_call_set_subject(call, screen->title);
+    if (json_get_bool(call->args, "verbose") && screen->root)
+        json_object_update_new(result, node_to_json(screen->root));
+
+    if (call->caller.pictures == PICTURES_NEVER) {
+        json_set_string(result, "shot_error", with_shot ? "You cannot see pictures." : NULL);
+    } else if (with_shot || sight_needs_picture(screen)) {
+        shot_attach(body, result, "shot");
+        if (!with_shot)
+            json_set_bool(result, "shot_auto", TRUE);
+    }
+    return result;
+}
+
+static json_t *
+get_screen_element(ToolCall *call, GError **error)
+{
+    return look(call, json_get_bool(call->args, "with_shot"), error);
+}
+
+static json_t *
+wait_for_screen(ToolCall *call, GError **error)
+{
+    double seconds = json_number_value(json_object_get(call->args, "seconds"));
+
+    if (seconds <= 0)
+        return error_null(error, HOB_ERROR_INVALID, "\"seconds\" must be more than 0.");
+
+    gint64 ms = (gint64)(MIN(seconds, LONGEST_WAIT_S) * 1000);
+    if (!wait_ms(ms, call->cancel, error))
+        return NULL;
+
+    json_t *result = look(call, call->caller.pictures == PICTURES_ALWAYS, error);
+    if (result)
+        json_set_int(result, "waited_ms", ms);
+    return result;
+}
+
+static json_t *
+take_screenshot(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    json_t *shot = shot_take(body, error);
+    /* A picture is most wanted when the app does not answer, so the tree is optional. */
+    g_autoptr(Screen) screen = shot ? body->ops->observe(body, call->cancel, NULL) : NULL;
+
+    if (screen && screen->root) {
+        sight_describe(call, screen, shot);
+        json_set_string(shot, "aim_hint", "Prefer an element's number to a cell.");
+    }
+    return shot;
+}
+
+static json_t *
+zoom_screen_region(ToolCall *call, GError **error)
+{
+    Sight *sight = sight_of(call);
+    gint64 now_ms = g_get_real_time() / 1000;
+    gboolean by_cell = json_string_length(json_object_get(call->args, "cell")) > 0;
+    Size size = { CELL_ZOOM_WIDTH, CELL_ZOOM_HEIGHT };
+    Aim aim;
+
+    if (!aim_resolve(call->args, &sight->zoom, now_ms, &aim, error))
+        return NULL;
+    if (!by_cell)
+        size = (Size){ (int)json_get_int(call->args, "w", size.width),
+                       (int)json_get_int(call->args, "h", size.height) };
+
+    Rect region = rect_around(aim.point, size, (Size){ UNITS, UNITS });
+    json_t *zoom = shot_zoom(sight->body, region, by_cell ? &aim.point : NULL, error);
+    if (!zoom)
+        return NULL;
+
+    sight->zoom = (Zoom){ region, now_ms };
+    tool_call_set_subject(call, aim.words);
+    if (by_cell) {
+        json_set_string(zoom, "aimed_at", aim.words);
+        json_set_string(zoom, "aim_check", "A tap with that cell and part lands on the crosshair.");
+    }
+    return zoom;
+}
+
+static json_t *
+page_of(const char *text, gint64 offset, gboolean cut, GError **error)
+{
+    glong total = g_utf8_strlen(text, -1);
+    glong end = (glong)MIN(offset + PAGE_CHARS, total);
+
+    if (offset > total)
+        return error_null(error, HOB_ERROR_INVALID, "The text has only %ld characters.", total);
+
+    g_autofree char *page = g_utf8_substring(text, (glong)offset, end);
+    json_t *result = json_pack("{so sI sI}", "text", json_text(page), "offset", (json_int_t)offset,
+                               "total_chars", (json_int_t)total);
+    if (end < total)
+        json_set_int(result, "next_offset", end);
+    if (cut)
+        json_set_string(result, "note", "There is more than total_chars, which cannot be read.");
+    return result;
+}
+
+static json_t *
+read_text(ToolCall *call, GError **error)
+{
+    Body *body = sight_of(call)->body;
+    g_auto(Glance) glance = { 0 };
+
+    if (!sight_glance(call, &glance, error))
+        return NULL;
+
+    Element element = { .node = glance.screen->root };
+    if (json_object_get(call->args, "eid") && !sight_find(call, &glance, "eid", &element, error))
+        return NULL;
+    if (!element.node)
+        return error_null(error, HOB_ERROR_UNAVAILABLE, "%s", glance.screen->hint);
+    if (element.node->flags & NODE_SECRET)
+        return error_null(error, HOB_ERROR_REFUSED,
+                          "That field holds a password, or may do, so it is never read.");
+
+    g_autoptr(Node) whole = body->ops->read_whole(body, element.node, call->cancel, error);
+    if (!whole)
+        return NULL;
+
+    g_autofree char *text = node_to_text(whole);
+    return page_of(text, json_get_int(call->args, "offset", 0),
+                   node_find_flagged(whole, NODE_PARTIAL) != NULL, error);
+}
+
+const BodyTool look_tools[] = {
+    { CAP_SCREEN, {
+        .name = "get_screen_element",
+        .method = "screen.ui_tree",
+        .summary = "List the elements of the window in front.",
+        .doing = N_("Looking at the screen"),
+        .schema = JSON({ "properties": {
+            "with_shot": { "type": "boolean", "description": "Add a picture" },
+            "verbose": { "type": "boolean", "hidden": true } } }),
+        .effect = EFFECT_READ,
+        .run = get_screen_element,
+    } },
+    { CAP_SCREEN, {
+        .name = "read_text",
+        .method = "screen.read_text",
+        .summary = "Read all the text of an element or the window, also what is scrolled away.",
+        .doing = N_("Reading"),
+        .schema = JSON({ "properties": {
+            "eid": { "type": "string" },
+            "offset": { "type": "integer", "minimum": 0, "maximum": 100000000 } } }),
+        .effect = EFFECT_READ,
+        .run = read_text,
+    } },
+    { CAP_SCREEN, {
+        .name = "wait_for_screen",
+        .method = "screen.wait",
+        .summary = "Wait up to 20 seconds, then list the elements.",
+        .doing = N_("Waiting"),
+        .schema = JSON({ "required": ["seconds"], "properties": {
+            "seconds": { "type": "number" } } }),
+        .effect = EFFECT_READ,
+        .run = wait_for_screen,
+    } },
+    { CAP_SCREEN, {
+        .name = "take_screenshot",
+        .method = "screen.screenshot",
+        .summary = "A picture of the screen, under a grid of cells A1 to H12.",
+        .doing = N_("Taking a screenshot"),
+        .effect = EFFECT_READ,
+        .needs_vision = TRUE,
+        .run = take_screenshot,
+    } },
+    { CAP_SCREEN, {
+        .name = "zoom_screen_region",
+        .method = "screen.look_region",
+        .group = "pointer",
+        .summary = "Enlarge a cell of the grid, with a crosshair where a tap would land; or a "
+                   "region w by h around x,y.",
+        .doing = N_("Looking closer"),
+        .schema = JSON({ "properties": {
+            "cell": { "type": "string", "description": "Such as C4" },
+            "part": { "type": "string", "description": "A ninth of the cell: top-left to bottom-right" },
+            "x": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "w": { "type": "integer", "minimum": 1, "maximum": 1000 },
+            "h": { "type": "integer", "minimum": 1, "maximum": 1000 },
+            "on": { "type": "string", "enum": ["screen", "zoom"], "hidden": true } } }),
+        .effect = EFFECT_READ,
+        .needs_vision = TRUE,
+        .run = zoom_screen_region,
+    } },
+    { 0 },
+};

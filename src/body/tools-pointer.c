@@ -1,0 +1,381 @@
+/* The tools that tap, hold, drag and scroll. */
+#include "base/error.h"
+#include "body/shot.h"
+#include "body/spot-guard.h"
+#include "body/tools.h"
+
+#include <glib/gi18n.h>
+
+enum { ELEMENT_HOLD_MS = 600, MISS_ZOOM_UNITS = 300 };
+
+/* An action under way: the screen that it started from, and its result so far. */
+typedef struct {
+    Glance before;
+    Gesture gesture;
+    json_t *result;
+} Touch;
+
+static void
+touch_clear(Touch *touch)
+{
+    glance_clear(&touch->before);
+    json_decref(touch->result);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Touch, touch_clear)
+
+static gboolean
+touch_begin(ToolCall *call, Touch *touch, GestureKind kind, GError **error)
+{
+    const char *button = json_get_string(call->args, "button");
+
+    touch->result = json_pack("{sb}", "completed", TRUE);
+    touch->gesture = (Gesture){
+        .kind = kind,
+        .button = g_strcmp0(button, "right") == 0    ? BUTTON_RIGHT
+                  : g_strcmp0(button, "middle") == 0 ? BUTTON_MIDDLE
+                                                     : BUTTON_LEFT,
+        .clicks = (int)json_get_int(call->args, "clicks", 1),
+        .duration_ms = (int)json_get_int(call->args, "duration_ms", ELEMENT_HOLD_MS),
+    };
+    return sight_glance(call, &touch->before, error);
+}
+
+static void
+set_point(json_t *result, const char *field, Point point)
+{
+    json_set_printf(result, field, "%d,%d", point.x, point.y);
+}
+
+static gboolean
+locate(ToolCall *call, const Touch *touch, const char *argument, Point *point, GError **error)
+{
+    Element element;
+
+    if (!sight_find(call, &touch->before, argument, &element, error))
+        return FALSE;
+    if (element.node->flags & NODE_DISABLED && touch->gesture.kind != GESTURE_SCROLL)
+        return error_set(error, HOB_ERROR_REFUSED,
+                         "That element is disabled, so it was not touched. Something else must be "
+                         "done first.");
+    *point = rect_centre(element.visible);
+    return TRUE;
+}
+
+static gboolean
+aim_at_element(ToolCall *call, Touch *touch, GError **error)
+{
+    if (!locate(call, touch, "eid", &touch->gesture.at, error))
+        return FALSE;
+    touch->gesture.on_element = TRUE;
+    json_object_set(touch->result, "eid", json_object_get(call->args, "eid"));
+    set_point(touch->result, "px", touch->gesture.at);
+    json_set_bool(touch->result, "relocated", TRUE);
+    return TRUE;
+}
+
+static gboolean
+aim_by_coordinates(ToolCall *call, Touch *touch, GError **error)
+{
+    Sight *sight = sight_of(call);
+    gint64 now_ms = g_get_real_time() / 1000;
+    Aim aim;
+
+    if (!aim_resolve(call->args, &sight->zoom, now_ms, &aim, error))
+        return FALSE;
+    touch->gesture.at = point_to_pixels(aim.point, touch->before.screen->size);
+    tool_call_set_subject(call, aim.words);
+    set_point(touch->result, "norm", aim.point);
+    json_set_string(touch->result, "aimed_at", aim.words);
+    return spot_guard_admit(sight->spots, touch->gesture.at, now_ms, error);
+}
+
+static gboolean
+perform(ToolCall *call, const Touch *touch, GError **error)
+{
+    Body *body = sight_of(call)->body;
+
+    return body->ops->gesture(body, &touch->gesture, call->cancel, error);
+}
+
+static void
+report_miss(ToolCall *call, const Touch *touch, Point mark)
+{
+    Sight *sight = sight_of(call);
+    Rect region = rect_around(mark, (Size){ MISS_ZOOM_UNITS, MISS_ZOOM_UNITS }, (Size){ UNITS, UNITS });
+    Pictures wanted = touch->gesture.on_element ? PICTURES_ALWAYS : PICTURES_WHEN_NEEDED;
+    json_t *zoom = call->caller.pictures >= wanted ? shot_zoom(sight->body, region, &mark, NULL) : NULL;
+
+    json_set_string(touch->result, "same_spot_hint",
+                    "Nothing changed. Wait, or try another way; do not repeat this tap.");
+    if (zoom) {
+        sight->zoom = (Zoom){ region, g_get_real_time() / 1000 };
+        json_object_set_new(touch->result, "miss_shot", zoom);
+    }
+}
+
+typedef gboolean (*Aiming)(ToolCall *call, Touch *touch, GError **error);
+
+static json_t *
+touch_point(ToolCall *call, GestureKind kind, Aiming take_aim, GError **error)
+{
+    g_auto(Touch) touch = { 0 };
+
+    if (!touch_begin(call, &touch, kind, error) || !take_aim(call, &touch, error) ||
+        !perform(call, &touch, error))
+        return NULL;
+
+    Point mark = point_to_units(touch.gesture.at, touch.before.screen->size);
+    json_set_int(touch.result, "x", touch.gesture.at.x);
+    json_set_int(touch.result, "y", touch.gesture.at.y);
+    if (kind == GESTURE_HOLD)
+        json_set_int(touch.result, "duration_ms", touch.gesture.duration_ms);
+    else
+        json_object_set_new(touch.result, "tap_mark", json_pack("[ii]", mark.x, mark.y));
+
+    gboolean changed = sight_report(call, &touch.before, touch.result);
+    if (kind == GESTURE_CLICK && !changed)
+        report_miss(call, &touch, mark);
+    else if (kind == GESTURE_CLICK && call->caller.pictures == PICTURES_ALWAYS &&
+             !json_object_get(touch.result, "after_shot"))
+        shot_attach(sight_of(call)->body, touch.result, "after_shot");
+    return g_steal_pointer(&touch.result);
+}
+
+static json_t *
+tap_screen_element(ToolCall *call, GError **error)
+{
+    return touch_point(call, GESTURE_CLICK, aim_at_element, error);
+}
+
+static json_t *
+tap_by_coordinates(ToolCall *call, GError **error)
+{
+    return touch_point(call, GESTURE_CLICK, aim_by_coordinates, error);
+}
+
+static json_t *
+long_press_screen_element(ToolCall *call, GError **error)
+{
+    return touch_point(call, GESTURE_HOLD, aim_at_element, error);
+}
+
+static json_t *
+long_press_by_coordinates(ToolCall *call, GError **error)
+{
+    return touch_point(call, GESTURE_HOLD, aim_by_coordinates, error);
+}
+
+/* The arguments that name one end of a stroke. */
+typedef struct {
+    const char *eid, *x, *y;
+} End;
+
+static gboolean
+find_end(ToolCall *call, const Touch *touch, End end, Point *point, GError **error)
+{
+    Point units = { (int)json_get_int(call->args, end.x, -1), (int)json_get_int(call->args, end.y, -1) };
+
+    if (json_object_get(call->args, end.eid))
+        return locate(call, touch, end.eid, point, error);
+    if (units.x < 0 || units.y < 0)
+        return error_set(error, HOB_ERROR_INVALID, "Give \"%s\", or both \"%s\" and \"%s\".", end.eid,
+                         end.x, end.y);
+    *point = point_to_pixels(units, touch->before.screen->size);
+    return TRUE;
+}
+
+static json_t *
+stroke(ToolCall *call, End from, End to, GError **error)
+{
+    g_auto(Touch) touch = { 0 };
+
+    if (!touch_begin(call, &touch, GESTURE_STROKE, error) ||
+        !find_end(call, &touch, to, &touch.gesture.to, error) ||
+        !find_end(call, &touch, from, &touch.gesture.at, error))
+        return NULL;
+    touch.gesture.on_element = json_object_get(call->args, from.eid) != NULL;
+    if (!perform(call, &touch, error))
+        return NULL;
+
+    set_point(touch.result, "from", touch.gesture.at);
+    set_point(touch.result, "to", touch.gesture.to);
+    json_set_int(touch.result, "duration_ms", touch.gesture.duration_ms);
+    sight_report(call, &touch.before, touch.result);
+    return g_steal_pointer(&touch.result);
+}
+
+static json_t *
+swipe_by_coordinates(ToolCall *call, GError **error)
+{
+    return stroke(call, (End){ "from_eid", "x1", "y1" }, (End){ "to_eid", "x2", "y2" }, error);
+}
+
+static json_t *
+drag(ToolCall *call, GError **error)
+{
+    return stroke(call, (End){ "from_eid", "from_x", "from_y" }, (End){ "to_eid", "to_x", "to_y" },
+                  error);
+}
+
+static gint64
+area_of(Rect rect)
+{
+    return (gint64)rect.width * rect.height;
+}
+
+/* Empty if nothing in the node scrolls. */
+static Rect
+largest_scrollable(const Node *node, Rect clip)
+{
+    Rect largest = { 0 };
+
+    for (guint i = 0; node && i < node->children->len; i++) {
+        const Node *child = node->children->pdata[i];
+        Rect found = child->flags & NODE_SCROLLABLE ? rect_intersect(child->bounds, clip)
+                                                    : largest_scrollable(child, clip);
+
+        if (area_of(found) > area_of(largest))
+            largest = found;
+    }
+    return largest;
+}
+
+static gboolean
+aim_at_window(const Screen *screen, Point *point, GError **error)
+{
+    Rect window = rect_intersect(screen->window, rect_of_size(screen->size));
+    Rect pane = largest_scrollable(screen->root, window);
+
+    if (rect_is_empty(window))
+        return error_set(error, HOB_ERROR_NOT_FOUND, "No window is in front to be scrolled.");
+    *point = rect_centre(rect_is_empty(pane) ? window : pane);
+    return TRUE;
+}
+
+static json_t *
+scroll(ToolCall *call, GError **error)
+{
+    const char *direction = json_get_string(call->args, "direction");
+    int notches = (int)json_get_int(call->args, "amount", 0);
+    g_auto(Touch) touch = { 0 };
+
+    if (!touch_begin(call, &touch, GESTURE_SCROLL, error))
+        return NULL;
+    if (json_object_get(call->args, "eid") ? !locate(call, &touch, "eid", &touch.gesture.at, error)
+                                           : !aim_at_window(touch.before.screen, &touch.gesture.at, error))
+        return NULL;
+
+    touch.gesture.on_element = TRUE;
+    touch.gesture.to = (Point){
+        notches * (g_str_equal(direction, "right") - g_str_equal(direction, "left")),
+        notches * (g_str_equal(direction, "down") - g_str_equal(direction, "up")),
+    };
+    if (!perform(call, &touch, error))
+        return NULL;
+    sight_report(call, &touch.before, touch.result);
+    return g_steal_pointer(&touch.result);
+}
+
+const BodyTool pointer_tools[] = {
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "tap_screen_element",
+        .method = "screen.tap_id",
+        .summary = "Click an element.",
+        .doing = N_("Clicking"),
+        .schema = JSON({ "required": ["eid"], "properties": {
+            "eid": { "type": "string", "description": "Such as e7" },
+            "button": { "type": "string", "enum": ["left", "right", "middle"] },
+            "clicks": { "type": "integer", "minimum": 1, "maximum": 3 } } }),
+        .effect = EFFECT_ACT,
+        .run = tap_screen_element,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "scroll",
+        .method = "screen.scroll",
+        .summary = "Turn the mouse wheel over an element, or over the window.",
+        .doing = N_("Scrolling"),
+        .schema = JSON({ "required": ["direction"], "properties": {
+            "direction": { "type": "string", "enum": ["up", "down", "left", "right"] },
+            "amount": { "type": "integer", "minimum": 1, "maximum": 100, "default": 5 },
+            "eid": { "type": "string" } } }),
+        .effect = EFFECT_ACT,
+        .run = scroll,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "tap_by_coordinates",
+        .method = "screen.tap",
+        .group = "pointer",
+        .summary = "Click a cell of the grid, or x,y. Only for what has no element.",
+        .doing = N_("Clicking"),
+        .schema = JSON({ "properties": {
+            "cell": { "type": "string", "description": "C4 on a screenshot, c4 on a zoom" },
+            "part": { "type": "string", "description": "A ninth of the cell: top-left to bottom-right" },
+            "x": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "on": { "type": "string", "enum": ["screen", "zoom"] },
+            "button": { "type": "string", "enum": ["left", "right", "middle"] },
+            "clicks": { "type": "integer", "minimum": 1, "maximum": 3 } } }),
+        .effect = EFFECT_ACT,
+        .run = tap_by_coordinates,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "long_press_screen_element",
+        .method = "screen.long_press_id",
+        .group = "pointer",
+        .summary = "Hold the button down on an element.",
+        .doing = N_("Holding"),
+        .schema = JSON({ "required": ["eid"], "properties": { "eid": { "type": "string" } } }),
+        .effect = EFFECT_ACT,
+        .run = long_press_screen_element,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "long_press_by_coordinates",
+        .method = "screen.long_press",
+        .group = "pointer",
+        .summary = "Hold the button down on a cell of the grid, or at x,y.",
+        .doing = N_("Holding"),
+        .schema = JSON({ "properties": {
+            "cell": { "type": "string" },
+            "part": { "type": "string" },
+            "x": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "on": { "type": "string", "enum": ["screen", "zoom"] },
+            "duration_ms": { "type": "integer", "minimum": 1, "maximum": 30000, "default": 600 } } }),
+        .effect = EFFECT_ACT,
+        .run = long_press_by_coordinates,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "swipe_by_coordinates",
+        .method = "screen.swipe",
+        .group = "pointer",
+        .summary = "A straight stroke with the button down. To scroll, use scroll.",
+        .doing = N_("Swiping"),
+        .schema = JSON({ "required": ["x1", "y1", "x2", "y2"], "properties": {
+            "x1": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "y1": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "x2": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "y2": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "duration_ms": { "type": "integer", "minimum": 1, "maximum": 30000, "default": 300 } } }),
+        .effect = EFFECT_ACT,
+        .run = swipe_by_coordinates,
+    } },
+    { CAP_SCREEN | CAP_INPUT, {
+        .name = "drag",
+        .method = "screen.drag",
+        .group = "pointer",
+        .summary = "Drag and drop. Each end is an element, or x and y.",
+        .doing = N_("Dragging"),
+        .schema = JSON({ "properties": {
+            "from_eid": { "type": "string" },
+            "to_eid": { "type": "string" },
+            "from_x": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "from_y": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "to_x": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "to_y": { "type": "integer", "minimum": 0, "maximum": 1000 },
+            "duration_ms": { "type": "integer", "minimum": 200, "maximum": 5000, "default": 700 } } }),
+        .effect = EFFECT_ACT,
+        .run = drag,
+    } },
+    { 0 },
+};

@@ -1,0 +1,17 @@
+#include "body/tools.h"
+
+void
+body_tools_register(Registry *registry, Sight *sight, Lane *lane, const char *reason)
+{
+    static const BodyTool *const tables[] = { app_tools, look_tools, pointer_tools, key_tools };
+    guint caps = sight ? sight->body->caps : 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        for (const BodyTool *row = tables[i]; row->tool.name; row++) {
+            if ((caps & row->needs) == row->needs)
+                registry_add(registry, &row->tool, lane, sight);
+            else
+                registry_withhold(registry, &row->tool, reason);
+        }
+    }
+}

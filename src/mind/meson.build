@@ -1,0 +1,1 @@
+sources += files('history.c', 'mind.c', 'outcome.c', 'prompt.c', 'turn.c')

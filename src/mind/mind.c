@@ -1,0 +1,147 @@
+#include "mind/mind.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+struct Mind {
+    Faculties faculties;
+    GPtrArray *history;
+    Turn *turn;
+    GTask *current;
+    GSource *cancellation; /* Of `current`. */
+    GTask *next;           /* Starts once `turn`, which has been told to stop, has ended. */
+};
+
+typedef struct {
+    Settings *settings;
+    char *words;
+} Wish;
+
+static void
+wish_free(gpointer data)
+{
+    Wish *wish = data;
+
+    settings_unref(wish->settings);
+    g_free(wish->words);
+    g_free(wish);
+}
+
+Mind *
+mind_new(const Faculties *faculties)
+{
+    Mind *mind = g_new0(Mind, 1);
+
+    mind->faculties = *faculties;
+    mind->history = message_array_new();
+    return mind;
+}
+
+void
+mind_free(Mind *mind)
+{
+    g_assert(!mind_is_busy(mind));
+    g_ptr_array_unref(mind->history);
+    g_free(mind);
+}
+
+gboolean
+mind_is_busy(const Mind *mind)
+{
+    return mind->turn != NULL;
+}
+
+static void begin(Mind *mind, GTask *task);
+
+static void
+on_turn_done(json_t *result, GError *error, gpointer data)
+{
+    Mind *mind = data;
+    g_autoptr(GTask) task = g_steal_pointer(&mind->current);
+
+    mind->turn = NULL;
+    g_source_destroy(mind->cancellation);
+    g_source_unref(mind->cancellation);
+    bus_emit(mind->faculties.bus, "turn.end",
+             result ? json_incref(result) : json_pack("{so}", "error", json_text(error->message)));
+    if (result)
+        g_task_return_pointer(task, result, json_release);
+    else
+        g_task_return_error(task, error);
+    if (mind->next)
+        begin(mind, g_steal_pointer(&mind->next));
+}
+
+static gboolean
+on_cancelled(GCancellable *cancel, gpointer data)
+{
+    turn_stop(((Mind *)data)->turn, _("Stopped: the command that asked was interrupted."));
+    return G_SOURCE_REMOVE;
+}
+
+/* Steals the task. */
+static void
+begin(Mind *mind, GTask *task)
+{
+    const Wish *wish = g_task_get_task_data(task);
+
+    mind->current = task;
+    mind->cancellation = g_cancellable_source_new(g_task_get_cancellable(task));
+    g_source_set_callback(mind->cancellation, G_SOURCE_FUNC(on_cancelled), mind, NULL);
+    g_source_attach(mind->cancellation, NULL);
+    bus_emit(mind->faculties.bus, "turn.start", json_pack("{ss}", "text", wish->words));
+    mind->turn = turn_start(&mind->faculties, mind->history, wish->settings, wish->words,
+                            TRUST_USER_TURN, on_turn_done, mind);
+}
+
+gboolean
+mind_check_words(const char *words, GError **error)
+{
+    if (text_is_blank(words))
+        return error_set(error, HOB_ERROR_INVALID, "%s", _("Say what you would like Hob to do."));
+    if (g_utf8_strlen(words, -1) > MIND_MAX_WORDS_CHARS)
+        return error_set(error, HOB_ERROR_INVALID, _("A request may have at most %d characters."),
+                         MIND_MAX_WORDS_CHARS);
+    return TRUE;
+}
+
+void
+mind_ask(Mind *mind, Settings *settings, const char *words, GCancellable *cancel,
+         GAsyncReadyCallback done, gpointer user_data)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, cancel, done, user_data);
+    GError *error = NULL;
+
+    g_task_set_check_cancellable(task, FALSE);
+    if (!mind_check_words(words, &error)) {
+        g_task_return_error(task, error);
+        return;
+    }
+
+    Wish wish = { settings_ref(settings), g_strdup(words) };
+    g_task_set_task_data(task, g_memdup2(&wish, sizeof wish), wish_free);
+    if (mind_stop(mind, _("Stopped: a newer request took its place.")))
+        mind->next = g_steal_pointer(&task);
+    else
+        begin(mind, g_steal_pointer(&task));
+}
+
+json_t *
+mind_ask_finish(GAsyncResult *result, GError **error)
+{
+    return g_task_propagate_pointer(G_TASK(result), error);
+}
+
+gboolean
+mind_stop(Mind *mind, const char *reason)
+{
+    g_autoptr(GTask) waiting = g_steal_pointer(&mind->next);
+
+    if (waiting)
+        g_task_return_new_error(waiting, HOB_ERROR, HOB_ERROR_STOPPED, "%s", reason);
+    if (mind->turn)
+        turn_stop(mind->turn, reason);
+    return mind->turn != NULL;
+}

@@ -1,0 +1,27 @@
+/* The mind keeps the conversation, and takes one turn at a time. Main thread only. */
+#pragma once
+
+#include "mind/turn.h"
+
+enum { MIND_MAX_WORDS_CHARS = 100000 };
+
+typedef struct Mind Mind;
+
+Mind *mind_new(const Faculties *faculties);
+
+/* It must not be busy: stop it, and run the main loop until it is not. */
+void mind_free(Mind *mind);
+gboolean mind_is_busy(const Mind *mind);
+
+/* Fails if the words are blank or too many. */
+gboolean mind_check_words(const char *words, GError **error);
+
+/* A turn for the person's own words. It ends the turn under way, since the newest wish counts. */
+void mind_ask(Mind *mind, Settings *settings, const char *words, GCancellable *cancel,
+              GAsyncReadyCallback done, gpointer user_data);
+
+/* See TurnDone. */
+json_t *mind_ask_finish(GAsyncResult *result, GError **error);
+
+/* Returns whether there was a turn to stop. */
+gboolean mind_stop(Mind *mind, const char *reason);

@@ -1,0 +1,141 @@
+#include "model/draft.h"
+
+#include "base/text.h"
+
+enum { MAX_NAME_LENGTH = 64 };
+
+static void
+draft_call_free(gpointer data)
+{
+    DraftCall *call = data;
+
+    g_free(call->id);
+    g_string_free(call->name, TRUE);
+    g_string_free(call->arguments, TRUE);
+    json_decref(call->replay);
+    g_free(call);
+}
+
+Draft *
+draft_new(void)
+{
+    Draft *draft = g_new0(Draft, 1);
+
+    draft->text = g_string_new(NULL);
+    draft->reasoning = g_string_new(NULL);
+    draft->replay = json_object();
+    draft->calls = g_ptr_array_new_with_free_func(draft_call_free);
+    return draft;
+}
+
+void
+draft_free(Draft *draft)
+{
+    g_string_free(draft->text, TRUE);
+    g_string_free(draft->reasoning, TRUE);
+    json_decref(draft->replay);
+    g_ptr_array_unref(draft->calls);
+    g_free(draft);
+}
+
+DraftCall *
+draft_add_call(Draft *draft, gint64 index, const char *id)
+{
+    DraftCall *call = g_new(DraftCall, 1);
+
+    *call = (DraftCall){ index, g_strdup(id), g_string_new(NULL), g_string_new(NULL), json_object() };
+    g_ptr_array_add(draft->calls, call);
+    return call;
+}
+
+static gboolean
+has_call(const Message *message, const char *id)
+{
+    for (guint i = 0; i < message->calls->len; i++) {
+        if (g_strcmp0(((const ModelCall *)message->calls->pdata[i])->id, id) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+id_is_taken(const Message *reply, const GPtrArray *history, const char *id)
+{
+    for (guint i = 0; i < history->len; i++) {
+        if (has_call(history->pdata[i], id))
+            return TRUE;
+    }
+    return has_call(reply, id);
+}
+
+/* Sets `problem` and gives {} if the text is no object, so that history always holds valid JSON. */
+static json_t *
+parse_arguments(const char *text, gboolean cut, char **problem)
+{
+    json_error_t why;
+    g_autoptr(json_t) args =
+        json_loads(text_is_blank(text) && !cut ? "{}" : text, JSON_DECODE_ANY, &why);
+
+    if (json_is_string(args)) { /* Encoded twice. */
+        g_autoptr(json_t) quoted = g_steal_pointer(&args);
+
+        args = json_loads(json_string_value(quoted), JSON_DECODE_ANY, &why);
+    }
+    if (json_is_object(args))
+        return g_steal_pointer(&args);
+    if (cut)
+        *problem = g_strdup("Your reply reached the length limit before this call was complete. "
+                            "Send less at once.");
+    else if (!json_is_null(args))
+        *problem = g_strdup_printf("The arguments are not one JSON object (%s). Send the call again.",
+                                   args ? "another type" : why.text);
+    return json_object();
+}
+
+/* A name outside these letters would make every later request invalid. */
+static char *
+replayable_name(const char *name)
+{
+    g_autofree char *bare = g_strstrip(g_strndup(name, MAX_NAME_LENGTH));
+    const char *own = g_str_has_prefix(bare, "functions.") ? bare + strlen("functions.") : bare;
+
+    return g_strcanon(g_strdup(*own ? own : "unnamed"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-",
+                      '_');
+}
+
+/* Some local models think aloud before they answer. */
+static char *
+without_thinking(const char *text)
+{
+    const char *start = text + strspn(text, " \n");
+    const char *end = strstr(start, "</think>");
+
+    if (g_str_has_prefix(start, "<think>"))
+        start = end ? end + strlen("</think>") : "";
+    return g_strstrip(g_strdup(start));
+}
+
+Message *
+draft_finish(const Draft *draft, const GPtrArray *history)
+{
+    g_autofree char *text = without_thinking(draft->text->str);
+    Message *reply = message_new(ROLE_ASSISTANT, text);
+
+    reply->cut = draft->state == DRAFT_CUT;
+    reply->replay = json_copy(draft->replay);
+    if (draft->reasoning_field)
+        json_set_string(reply->replay, draft->reasoning_field, draft->reasoning->str);
+
+    for (guint i = 0; i < draft->calls->len; i++) {
+        const DraftCall *sent = draft->calls->pdata[i];
+        g_autofree char *name = replayable_name(sent->name->str);
+        char *problem = NULL;
+        json_t *args = parse_arguments(sent->arguments->str, reply->cut, &problem);
+        const char *id = id_is_taken(reply, history, sent->id) ? NULL : sent->id;
+        ModelCall *call = message_add_call(reply, id, name, args);
+
+        call->problem = problem;
+        call->replay = json_incref(sent->replay);
+    }
+    return reply;
+}

@@ -1,0 +1,178 @@
+#include "model/event-stream.h"
+
+#include "base/text.h"
+#include "model/refusal.h"
+
+#include <glib/gi18n.h>
+
+enum { ESCAPE_LENGTH = 6 }; /* \uXXXX */
+
+struct EventStream {
+    EventHandler handler;
+    gpointer user_data;
+    GString *line;
+    GString *data;  /* What has come of the next event. */
+    gboolean plain; /* The body is JSON, not Server-Sent Events. */
+    gboolean begun;
+    guint held_surrogate;
+};
+
+EventStream *
+event_stream_new(EventHandler handler, gpointer user_data)
+{
+    EventStream *stream = g_new(EventStream, 1);
+
+    *stream = (EventStream){ handler, user_data, g_string_new(NULL), g_string_new(NULL) };
+    return stream;
+}
+
+void
+event_stream_free(EventStream *stream)
+{
+    g_string_free(stream->line, TRUE);
+    g_string_free(stream->data, TRUE);
+    g_free(stream);
+}
+
+/* The code unit of a \uXXXX escape at `p`, or -1. */
+static int
+escaped_unit(const char *p)
+{
+    int unit = 0;
+
+    if (p[0] != '\\' || p[1] != 'u')
+        return -1;
+    for (int i = 2; i < ESCAPE_LENGTH; i++) {
+        if (!g_ascii_isxdigit(p[i]))
+            return -1;
+        unit = unit * 16 + g_ascii_xdigit_value(p[i]);
+    }
+    return unit;
+}
+
+/* Some servers cut an emoji between two events, and jansson refuses half of one. So a first half
+ * is held back until its second arrives. Escaped NULs go too. */
+static char *
+rejoin_surrogates(const char *json, guint *held)
+{
+    GString *mended = g_string_new(NULL);
+
+    for (const char *p = json; *p;) {
+        int unit = escaped_unit(p);
+
+        if (unit == 0 || (unit >= 0xd800 && unit <= 0xdfff)) {
+            if (unit >= 0xdc00 && *held)
+                g_string_append_printf(mended, "\\u%04x\\u%04x", *held, (guint)unit);
+            *held = unit < 0xdc00 ? (guint)unit : 0;
+            p += ESCAPE_LENGTH;
+        } else {
+            gssize length = p[0] == '\\' && p[1] ? 2 : 1;
+
+            g_string_append_len(mended, p, length);
+            p += length;
+        }
+    }
+    return g_string_free(mended, FALSE);
+}
+
+/* Hands on the data if it is whole. Not waiting for the blank line also serves those that omit it. */
+static gboolean
+offer(EventStream *stream, GError **error)
+{
+    guint held = stream->held_surrogate;
+    g_autofree char *valid = g_utf8_make_valid(stream->data->str, (gssize)stream->data->len);
+    g_autofree char *text = rejoin_surrogates(g_strstrip(valid), &held);
+    g_autoptr(json_t) event = json_loads(text, 0, NULL);
+
+    if (!event && !g_str_equal(text, "[DONE]"))
+        return TRUE;
+    stream->held_surrogate = held;
+    g_string_truncate(stream->data, 0);
+    return stream->handler(event, stream->user_data, error);
+}
+
+static gboolean
+end_event(EventStream *stream, GError **error)
+{
+    g_autofree char *left = text_one_line(stream->data->str, 80);
+
+    g_string_truncate(stream->data, 0);
+    /* A bare word is a keep-alive. Broken JSON is a piece of the reply, now lost. */
+    if (*left != '{' && *left != '[')
+        return TRUE;
+    g_set_error(error, MODEL_ERROR, MODEL_ERROR_SERVER,
+                _("The model server sent something that is not JSON (%s). Try again."), left);
+    return FALSE;
+}
+
+static gboolean
+take_line(EventStream *stream, const char *line, GError **error)
+{
+    if (!stream->begun)
+        line = text_without_mark(line);
+    if (!stream->begun && !text_is_blank(line)) {
+        stream->begun = TRUE;
+        stream->plain = strchr("{[", line[strspn(line, " \t")]) != NULL;
+    }
+
+    if (stream->plain) {
+        g_string_append(stream->data, line);
+        /* Only a line at the margin can close a value; trying at each would be quadratic. */
+        return g_ascii_isspace(*line) || offer(stream, error);
+    }
+    if (!*line)
+        return end_event(stream, error);
+
+    /* llama-server has sent its failures in a field called "error". */
+    if (g_str_has_prefix(line, "error:"))
+        g_string_printf(stream->data, "{\"error\":%s}", line + strlen("error:"));
+    else if (g_str_has_prefix(line, "data:"))
+        g_string_append(stream->data, line + strlen("data:"));
+    else
+        return TRUE;
+    return offer(stream, error);
+}
+
+static gboolean
+end_line(EventStream *stream, GError **error)
+{
+    if (g_str_has_suffix(stream->line->str, "\r"))
+        g_string_truncate(stream->line, stream->line->len - 1);
+
+    /* What carriage returns are left are themselves the ends of lines. */
+    g_auto(GStrv) lines = g_strsplit(stream->line->str, "\r", -1);
+    gboolean good = *lines || take_line(stream, "", error);
+
+    for (char **line = lines; good && *line; line++)
+        good = take_line(stream, *line, error);
+    g_string_truncate(stream->line, 0);
+    return good;
+}
+
+gboolean
+event_stream_feed(EventStream *stream, const char *bytes, gsize length, GError **error)
+{
+    for (const char *end = bytes + length; bytes < end;) {
+        const char *newline = memchr(bytes, '\n', (gsize)(end - bytes));
+
+        g_string_append_len(stream->line, bytes, (newline ? newline : end) - bytes);
+        if (stream->line->len + stream->data->len > EVENT_STREAM_MAX_EVENT_BYTES) {
+            g_set_error(error, MODEL_ERROR, MODEL_ERROR_REPLY,
+                        _("The model server sent an event of over %d MB, so Hob hung up."),
+                        EVENT_STREAM_MAX_EVENT_BYTES >> 20);
+            return FALSE;
+        }
+        if (!newline)
+            break;
+        if (!end_line(stream, error))
+            return FALSE;
+        bytes = newline + 1;
+    }
+    return TRUE;
+}
+
+gboolean
+event_stream_end(EventStream *stream, GError **error)
+{
+    return end_line(stream, error) && offer(stream, error) && end_event(stream, error);
+}

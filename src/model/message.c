@@ -1,0 +1,69 @@
+#include "model/message.h"
+
+static void
+call_free(gpointer data)
+{
+    ModelCall *call = data;
+
+    g_free(call->id);
+    g_free(call->name);
+    json_decref(call->args);
+    g_free(call->problem);
+    json_decref(call->replay);
+    g_free(call);
+}
+
+Message *
+message_new(Role role, const char *text)
+{
+    Message *message = g_atomic_rc_box_new0(Message);
+
+    message->role = role;
+    message->text = g_utf8_make_valid(text, -1);
+    message->calls = g_ptr_array_new_with_free_func(call_free);
+    return message;
+}
+
+Message *
+message_ref(Message *message)
+{
+    return g_atomic_rc_box_acquire(message);
+}
+
+static void
+message_clear(gpointer data)
+{
+    Message *message = data;
+
+    g_free(message->text);
+    json_decref(message->images);
+    g_free(message->call_id);
+    g_ptr_array_unref(message->calls);
+    json_decref(message->replay);
+    g_free(message->origin);
+}
+
+void
+message_unref(Message *message)
+{
+    g_atomic_rc_box_release_full(message, message_clear);
+}
+
+GPtrArray *
+message_array_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)message_unref);
+}
+
+ModelCall *
+message_add_call(Message *message, const char *id, const char *name, json_t *args)
+{
+    ModelCall *call = g_new0(ModelCall, 1);
+
+    /* Nine letters and digits: the one shape of id that every server takes. */
+    call->id = id && *id ? g_strdup(id) : g_strdup_printf("c%08x", g_random_int());
+    call->name = g_strdup(name);
+    call->args = args;
+    g_ptr_array_add(message->calls, call);
+    return call;
+}

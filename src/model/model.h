@@ -1,0 +1,36 @@
+/* The model that the settings name, for the main thread: the work happens on a lane of its own.
+ * The embedded model is started when it is needed, and unloaded when it has been idle. */
+#pragma once
+
+#include "base/bus.h"
+#include "model/embedded/engine.h"
+#include "model/message.h"
+#include "store/settings.h"
+
+typedef struct Model Model;
+
+Model *model_new(Bus *bus);
+
+/* Cancel what is under way first. */
+void model_free(Model *model);
+
+/* Borrows from the settings. */
+EngineOptions model_engine_options(const Settings *settings);
+
+/* Makes the model ready to answer, which the first time may mean downloading it. */
+void model_prepare(Model *model, Settings *settings, GCancellable *cancel, GAsyncReadyCallback done,
+                   gpointer user_data);
+gboolean model_prepare_finish(GAsyncResult *result, GError **error);
+
+/* As far as is known once the model has been prepared. */
+gboolean model_is_blind(const Model *model);
+
+/* Copies the request. The model must have been prepared. */
+void model_ask(Model *model, const ModelRequest *request, GCancellable *cancel,
+               GAsyncReadyCallback done, gpointer user_data);
+Message *model_ask_finish(GAsyncResult *result, GError **error);
+
+/* The turn is over, so the idle time begins. */
+void model_rest(Model *model, const Settings *settings);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
