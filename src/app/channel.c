@@ -33,8 +33,10 @@ deliver_lines(Channel *channel, gsize fresh)
 {
     GString *incoming = channel->incoming;
 
-    for (const char *end; (end = memchr(incoming->str + fresh, '\n', incoming->len - fresh)); fresh = 0) {
-        g_autoptr(json_t) message = json_loadb(incoming->str, (gsize)(end - incoming->str), 0, NULL);
+    for (const char *end; (end = memchr(incoming->str + fresh, '\n', incoming->len - fresh));
+         fresh = 0) {
+        g_autoptr(json_t) message =
+            json_loadb(incoming->str, (gsize)(end - incoming->str), 0, NULL);
 
         if (!json_is_object(message))
             return FALSE;
@@ -52,7 +54,8 @@ on_readable(GSocket *socket, GIOCondition condition, gpointer data)
     g_autoptr(GError) error = NULL;
 
     g_string_set_size(channel->incoming, held + CHUNK_BYTES);
-    gssize length = g_socket_receive(socket, channel->incoming->str + held, CHUNK_BYTES, NULL, &error);
+    gssize length =
+        g_socket_receive(socket, channel->incoming->str + held, CHUNK_BYTES, NULL, &error);
     g_string_truncate(channel->incoming, held + (gsize)MAX(length, 0));
 
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK) ||
@@ -85,7 +88,8 @@ channel_new(GSocket *socket, ChannelHandler handler, gpointer user_data)
 {
     Channel *channel = g_new(Channel, 1);
 
-    *channel = (Channel){ g_object_ref(socket), handler, user_data, g_string_new(NULL), g_string_new(NULL) };
+    *channel = (Channel){ g_object_ref(socket), handler, user_data, g_string_new(NULL),
+                          g_string_new(NULL) };
     g_socket_set_blocking(socket, FALSE);
     channel->reader = watch(channel, G_IO_IN, on_readable);
     return channel;

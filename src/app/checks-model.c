@@ -19,16 +19,19 @@ check_embedded(json_t *findings, const Settings *settings)
     const char *first_use = _("The first “hob ask” fetches it. For a server instead: hob setup");
 
     if (!engine_inspect(&options, &status, &error)) {
-        checks_add(findings, "brain", LEVEL_FAIL, _("Choose a model with: hob setup"), "%s", error->message);
+        checks_add(findings, "brain", LEVEL_FAIL, _("Choose a model with: hob setup"), "%s",
+                   error->message);
         return;
     }
 
     g_autofree char *size = g_format_size((guint64)status.download_bytes);
     if (status.model_path)
-        checks_add(findings, "brain", LEVEL_OK, NULL, _("The embedded model is %s."), status.model_path);
+        checks_add(findings, "brain", LEVEL_OK, NULL, _("The embedded model is %s."),
+                   status.model_path);
     else if (status.download_bytes > 0)
         checks_add(findings, "brain", LEVEL_NOTE, first_use,
-                   _("The embedded model, %s, is not downloaded yet (about %s)."), status.model_name, size);
+                   _("The embedded model, %s, is not downloaded yet (about %s)."),
+                   status.model_name, size);
     else
         checks_add(findings, "brain", LEVEL_NOTE, first_use,
                    _("The embedded model, %s, is not downloaded yet."), status.model_name);
@@ -37,7 +40,8 @@ check_embedded(json_t *findings, const Settings *settings)
         checks_add(findings, "engine", LEVEL_OK, NULL, _("%s runs it, on: %s."), status.server_path,
                    status.gpu ? status.gpu : "CPU");
     else
-        checks_add(findings, "engine", LEVEL_NOTE, first_use, "%s", _("llama.cpp is not installed yet."));
+        checks_add(findings, "engine", LEVEL_NOTE, first_use, "%s",
+                   _("llama.cpp is not installed yet."));
 }
 
 static char *
@@ -49,8 +53,8 @@ offer_models(GStrv offered)
         text_list_add(names, i < MAX_LISTED_MODELS ? offered[i] : "…");
     if (names->len == 0)
         return g_strdup(_("Set the right name with: hob config set llm_model NAME"));
-    return g_strdup_printf(_("Set one that the server offers (%s) with: hob config set llm_model NAME"),
-                           names->str);
+    return g_strdup_printf(
+        _("Set one that the server offers (%s) with: hob config set llm_model NAME"), names->str);
 }
 
 /* With a "cause", so that a program can tell them apart in any language. */
@@ -65,7 +69,8 @@ add_failure(json_t *findings, const GError *error, GStrv offered)
         Level level;
         const char *fix;
     } causes[] = {
-        { MODEL_ERROR, MODEL_ERROR_KEY, "key", LEVEL_FAIL, _("Set the key with: hob config set llm_api_key") },
+        { MODEL_ERROR, MODEL_ERROR_KEY, "key", LEVEL_FAIL,
+          _("Set the key with: hob config set llm_api_key") },
         { MODEL_ERROR, MODEL_ERROR_MODEL, "model", LEVEL_FAIL, offer },
         { MODEL_ERROR, MODEL_ERROR_CREDIT, "credit", LEVEL_FAIL, _("Top the account up.") },
         { MODEL_ERROR, MODEL_ERROR_RATE, "rate", LEVEL_WARN, _("Try again later.") },
@@ -82,7 +87,8 @@ add_failure(json_t *findings, const GError *error, GStrv offered)
     while (!g_error_matches(error, causes[i].domain, causes[i].code))
         i++;
     checks_add(findings, "backend", causes[i].level, causes[i].fix, "%s", error->message);
-    json_set_string(json_array_get(findings, json_array_size(findings) - 1), "cause", causes[i].cause);
+    json_set_string(json_array_get(findings, json_array_size(findings) - 1), "cause",
+                    causes[i].cause);
 }
 
 static void
@@ -93,15 +99,17 @@ check_server(json_t *findings, Settings *settings)
     g_auto(GStrv) offered = NULL;
 
     if (!client_find_server(settings, &endpoint, NULL, &error)) {
-        checks_add(findings, "brain", LEVEL_FAIL, _("Set the key with: hob config set llm_api_key"), "%s",
-                   error->message);
+        checks_add(findings, "brain", LEVEL_FAIL, _("Set the key with: hob config set llm_api_key"),
+                   "%s", error->message);
         return;
     }
-    if (endpoint.key && g_str_has_prefix(endpoint.base_url, "http:") && !http_is_loopback(endpoint.base_url))
+    if (endpoint.key && g_str_has_prefix(endpoint.base_url, "http:") &&
+        !http_is_loopback(endpoint.base_url))
         checks_add(findings, "brain", LEVEL_WARN, _("Use an https address."),
                    _("The key and the screen's text go to %s unencrypted."), endpoint.base_url);
     else
-        checks_add(findings, "brain", LEVEL_OK, NULL, _("Hob uses %s at %s."), endpoint.model, endpoint.base_url);
+        checks_add(findings, "brain", LEVEL_OK, NULL, _("Hob uses %s at %s."), endpoint.model,
+                   endpoint.base_url);
 
     g_autoptr(Client) client = client_new(&endpoint, settings, NULL);
     if (client_probe(client, &offered, NULL, &error))

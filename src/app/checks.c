@@ -21,8 +21,9 @@ checks_add(json_t *findings, const char *id, Level level, const char *fix, const
     va_start(arguments, detail);
     g_autofree char *text = g_strdup_vprintf(detail, arguments);
     va_end(arguments);
-    json_array_append_new(findings, json_pack("{ss ss so so}", "id", id, "level", level_names[level],
-                                              "detail", json_text(text), "fix", json_text(fix ? fix : "")));
+    json_array_append_new(findings,
+                          json_pack("{ss ss so so}", "id", id, "level", level_names[level],
+                                    "detail", json_text(text), "fix", json_text(fix ? fix : "")));
 }
 
 Level
@@ -30,7 +31,8 @@ finding_level(const json_t *finding)
 {
     Level level = LEVEL_FAIL;
 
-    while (level > LEVEL_OK && g_strcmp0(level_names[level], json_get_string(finding, "level")) != 0)
+    while (level > LEVEL_OK &&
+           g_strcmp0(level_names[level], json_get_string(finding, "level")) != 0)
         level--;
     return level;
 }
@@ -65,25 +67,29 @@ check_keystore(json_t *findings, const Settings *settings)
     g_autoptr(GError) error = NULL;
     gboolean wants_file = settings_is(settings, "keystore", "file");
     gboolean keyring = !wants_file && keyring_is_present(NULL);
-    const char *get_keyring = _("Run a keyring such as GNOME Keyring or KWallet, and set the key again.");
+    const char *get_keyring =
+        _("Run a keyring such as GNOME Keyring or KWallet, and set the key again.");
     KeyPlace place;
 
     if (!keystore_locate("llm_api_key", &place, &error))
-        checks_add(findings, "keystore", LEVEL_FAIL, _("Move the file away, and set the key again."),
-                   "%s", error->message);
+        checks_add(findings, "keystore", LEVEL_FAIL,
+                   _("Move the file away, and set the key again."), "%s", error->message);
     else if (keyring && place == KEY_IN_FILE)
         checks_add(findings, "keystore", LEVEL_WARN,
                    _("Set it again to move it: hob config set llm_api_key"),
                    _("There is a keyring, but the key is in the file %s."), path);
     else if (keyring)
-        checks_add(findings, "keystore", LEVEL_OK, NULL, "%s", _("Keys go in the system's keyring."));
-    else if (!wants_file && (place == KEY_IN_KEYRING || settings_is(settings, "keystore", "system")))
+        checks_add(findings, "keystore", LEVEL_OK, NULL, "%s",
+                   _("Keys go in the system's keyring."));
+    else if (!wants_file &&
+             (place == KEY_IN_KEYRING || settings_is(settings, "keystore", "system")))
         checks_add(findings, "keystore", LEVEL_FAIL, get_keyring, "%s",
                    _("Keys belong in the system's keyring, but none is running."));
     else
         checks_add(findings, "keystore", LEVEL_WARN,
                    wants_file ? _("To use a keyring: hob config unset keystore") : get_keyring,
-                   _("No keyring is in use, so keys go in %s, protected only by its permissions."), path);
+                   _("No keyring is in use, so keys go in %s, protected only by its permissions."),
+                   path);
 }
 
 static void
@@ -101,9 +107,12 @@ check_storage(json_t *findings)
 
     guint64 bytes = (guint64)disk.f_bavail * disk.f_frsize;
     guint64 megabytes = bytes / 1000000;
-    Level level = megabytes < NO_SPACE_MB ? LEVEL_FAIL : megabytes < LOW_SPACE_MB ? LEVEL_WARN : LEVEL_OK;
+    Level level = megabytes < NO_SPACE_MB    ? LEVEL_FAIL
+                  : megabytes < LOW_SPACE_MB ? LEVEL_WARN
+                                             : LEVEL_OK;
     g_autofree char *size = g_format_size(bytes);
-    checks_add(findings, "storage", level, level == LEVEL_OK ? NULL : _("Free some space on that disk."),
+    checks_add(findings, "storage", level,
+               level == LEVEL_OK ? NULL : _("Free some space on that disk."),
                _("%s is free in %s."), size, path);
 }
 
@@ -116,8 +125,8 @@ check_instance(json_t *findings)
         checks_add(findings, "instance", LEVEL_OK, NULL, "%s", _("Hob is running."));
     else
         checks_add(findings, "instance", LEVEL_NOTE,
-                   _("“hob run” keeps the conversation, and the model warm, between commands."), "%s",
-                   _("Hob is not running, so each command starts afresh."));
+                   _("“hob run” keeps the conversation, and the model warm, between commands."),
+                   "%s", _("Hob is not running, so each command starts afresh."));
 }
 
 json_t *

@@ -85,7 +85,8 @@ serve_ask(Peer *peer, const json_t *request)
     peer->listener = bus_listen(app->bus, forward, peer);
     if (app->caveat)
         bus_emit(app->bus, "caveat", json_pack("{ss}", "text", app->caveat));
-    mind_ask(app->mind, settings, json_get_string(request, "text"), peer->cancel, on_answered, peer);
+    mind_ask(app->mind, settings, json_get_string(request, "text"), peer->cancel, on_answered,
+             peer);
 }
 
 static const Caller owner = { TRUST_OWNER, PICTURES_ALWAYS };
@@ -135,7 +136,10 @@ serve(Peer *peer, const json_t *request)
         const char *op;
         void (*serve)(Peer *peer, const json_t *request);
     } operations[] = {
-        { "ask", serve_ask }, { "call", serve_call }, { "stop", serve_stop }, { "tools", serve_tools },
+        { "ask", serve_ask },
+        { "call", serve_call },
+        { "stop", serve_stop },
+        { "tools", serve_tools },
     };
 
     peer->state = PEER_WAITING;
@@ -203,7 +207,8 @@ control_open(GError **error)
         return NULL;
 
     Control *control = g_new(Control, 1);
-    *control = (Control){ home, app_new(settings), g_socket_create_source(home_listener(home), G_IO_IN, NULL),
+    *control = (Control){ home, app_new(settings),
+                          g_socket_create_source(home_listener(home), G_IO_IN, NULL),
                           g_ptr_array_new_with_free_func(peer_free) };
     g_source_set_callback(control->acceptor, G_SOURCE_FUNC(on_connection), control, NULL);
     g_source_attach(control->acceptor, NULL);

@@ -37,7 +37,8 @@ address_in(int folder)
 static GSocket *
 new_socket(GError **error)
 {
-    return g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_DEFAULT, error);
+    return g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_DEFAULT,
+                        error);
 }
 
 static GSocket *
@@ -68,7 +69,8 @@ home_take(GError **error)
         home.listener = listen_in(home.folder, error);
     else if (errno == EWOULDBLOCK)
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_BUSY,
-                    _("Another Hob is already running in %s. End it first, or set HOB_HOME."), path);
+                    _("Another Hob is already running in %s. End it first, or set HOB_HOME."),
+                    path);
     else
         error_set(error, HOB_ERROR_FAILED, _("Cannot lock %s: %s."), path, g_strerror(errno));
 

@@ -20,8 +20,10 @@ print_help(void)
     terminal_print("%s\n", _("Usage: hob [COMMAND] [OPTION…]"));
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         terminal_print("  %-8s %s", commands[i]->name, _(commands[i]->summary));
-    terminal_print("\n%s", _("Try: hob ask \"Open the calculator and work out 128 times 46\"\n"
-                             "“hob COMMAND --help” explains a command, and “hob --version” gives the version."));
+    terminal_print(
+        "\n%s",
+        _("Try: hob ask \"Open the calculator and work out 128 times 46\"\n"
+          "“hob COMMAND --help” explains a command, and “hob --version” gives the version."));
     return EXIT_DONE;
 }
 
@@ -40,7 +42,8 @@ static int
 dispatch(char **words)
 {
     const char *first = words[0] ? words[0] : "";
-    gboolean help = g_str_equal(first, "help") || g_str_equal(first, "--help") || g_str_equal(first, "-h");
+    gboolean help =
+        g_str_equal(first, "help") || g_str_equal(first, "--help") || g_str_equal(first, "-h");
 
     if (g_str_equal(first, "--version")) {
         terminal_print("hob " HOB_VERSION);
@@ -55,9 +58,10 @@ dispatch(char **words)
     if (find_command(first))
         return command_run(find_command(first), words + 1);
 
-    terminal_note(_("hob: There is no command “%s”. To ask for something, use “hob ask”; “hob --help” "
-                    "lists the rest."),
-                  first);
+    terminal_note(
+        _("hob: There is no command “%s”. To ask for something, use “hob ask”; “hob --help” "
+          "lists the rest."),
+        first);
     return EXIT_USAGE;
 }
 

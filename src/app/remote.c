@@ -50,10 +50,12 @@ void
 remote_init(Remote *remote)
 {
     *remote = (Remote){ .signals = {
-        g_unix_signal_add(SIGINT, on_interrupt, remote),
-        g_unix_signal_add(SIGTERM, on_terminate, remote),
-        is_ignored(SIGHUP) ? 0 : g_unix_signal_add(SIGHUP, on_terminate, remote), /* nohup */
-    } };
+                            g_unix_signal_add(SIGINT, on_interrupt, remote),
+                            g_unix_signal_add(SIGTERM, on_terminate, remote),
+                            is_ignored(SIGHUP)
+                                ? 0
+                                : g_unix_signal_add(SIGHUP, on_terminate, remote), /* nohup */
+                        } };
 }
 
 gboolean
@@ -129,7 +131,8 @@ reach(Remote *remote, Conversation *talk, GError **error)
         else
             remote->own = control_open(&failure);
 
-        if (failure && (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY) || deadline_passed(deadline))) {
+        if (failure &&
+            (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY) || deadline_passed(deadline))) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return FALSE;
         }

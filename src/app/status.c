@@ -127,9 +127,10 @@ on_progress(Status *status, const json_t *data)
     gint64 total = json_get_int(data, "total", 0);
     g_autofree char *done_size = g_format_size((guint64)done);
     g_autofree char *total_size = g_format_size((guint64)total);
-    g_autofree char *text = total > 0 ? g_strdup_printf("%d%% (%s / %s) %s", (int)(100 * done / total),
-                                                        done_size, total_size, text_of(data, "text"))
-                                      : g_strdup(text_of(data, "text"));
+    g_autofree char *text = total > 0
+                                ? g_strdup_printf("%d%% (%s / %s) %s", (int)(100 * done / total),
+                                                  done_size, total_size, text_of(data, "text"))
+                                : g_strdup(text_of(data, "text"));
     gint64 tenths = total > 0 ? 10 * done / total : -1;
 
     show_activity(status, text);
@@ -196,9 +197,11 @@ status_listen(const char *kind, json_t *data, gpointer status)
         const char *kind;
         void (*show)(Status *status, const json_t *data);
     } kinds[] = {
-        { "notice", on_notice },         { "caveat", on_caveat },       { "progress", on_progress },
-        { "turn.start", on_thinking },   { "turn.step", on_thinking },  { "turn.say", on_say },
-        { "model.text", on_model_text }, { "tool.start", on_tool_start }, { "tool.end", on_tool_end },
+        { "notice", on_notice },         { "caveat", on_caveat },
+        { "progress", on_progress },     { "turn.start", on_thinking },
+        { "turn.step", on_thinking },    { "turn.say", on_say },
+        { "model.text", on_model_text }, { "tool.start", on_tool_start },
+        { "tool.end", on_tool_end },
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {

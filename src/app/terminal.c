@@ -11,8 +11,7 @@
 
 enum { MAX_LINE_BYTES = 8192 };
 
-static void G_GNUC_PRINTF(2, 0)
-write_line(FILE *stream, const char *format, va_list arguments)
+static void G_GNUC_PRINTF(2, 0) write_line(FILE *stream, const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *printable = text_printable(text);
@@ -120,7 +119,8 @@ terminal_read_all(gsize limit, GError **error)
     gsize length = fread(bytes, 1, limit + 1, stdin);
 
     if (length > limit)
-        return error_null(error, HOB_ERROR_INVALID, _("Standard input may have at most %zu bytes."), limit);
+        return error_null(error, HOB_ERROR_INVALID, _("Standard input may have at most %zu bytes."),
+                          limit);
     if (!g_utf8_validate_len(bytes, length, NULL))
         return error_null(error, HOB_ERROR_INVALID, "%s", _("Standard input is not UTF-8 text."));
     bytes[length] = '\0';

@@ -15,7 +15,8 @@ void bus_free(Bus *bus);
 gulong bus_listen(Bus *bus, BusListener listener, gpointer user_data);
 void bus_leave(Bus *bus, gulong id);
 
-/* From any thread. Steals `data`; `kind` must be a literal. One thread's events keep their order. */
+/* From any thread. Steals `data`; `kind` must be a literal. One thread's events keep their order.
+ */
 void bus_emit(Bus *bus, const char *kind, json_t *data);
 
 /* A "notice": one translated sentence for the person. */

@@ -6,7 +6,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* JSON text written in C without escaped quotes. */
+/* JSON text written in C without escaped quotes. clang-format must be switched off around it. */
 #define JSON(...) #__VA_ARGS__
 
 /* Borrowed from the object; NULL when the member is no string. */

@@ -57,8 +57,9 @@ paths_write_private(const char *path, const char *text, GError **error)
     /* Newer GLib carries an existing file's mode over to its replacement. */
     if (resolved)
         g_chmod(resolved, 0600);
-    return g_file_set_contents_full(
-        target, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
+    return g_file_set_contents_full(target, text, -1,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                    0600, error);
 }
 
 FolderLock *

@@ -67,7 +67,8 @@ aim_at_point(const json_t *args, Aim *aim, GError **error)
     gint64 y = json_get_int(args, "y", -1);
 
     if (x < 0 || x > UNITS || y < 0 || y > UNITS)
-        return error_set(error, HOB_ERROR_INVALID, "Give \"cell\", or both \"x\" and \"y\" from 0 to 1000.");
+        return error_set(error, HOB_ERROR_INVALID,
+                         "Give \"cell\", or both \"x\" and \"y\" from 0 to 1000.");
     aim->point = (Point){ (int)x, (int)y };
     g_snprintf(aim->words, sizeof aim->words, "%d,%d", (int)x, (int)y);
     return TRUE;

@@ -7,22 +7,51 @@ static const struct {
     const char *word;
     Modifier modifier;
 } modifiers[] = {
-    { "control", MODIFIER_CTRL }, { "ctrl", MODIFIER_CTRL },  { "shift", MODIFIER_SHIFT },
+    { "control", MODIFIER_CTRL }, { "ctrl", MODIFIER_CTRL },   { "shift", MODIFIER_SHIFT },
     { "alt", MODIFIER_ALT },      { "super", MODIFIER_SUPER }, { "meta", MODIFIER_SUPER },
-    { "win", MODIFIER_SUPER },
-    { "cmd", MODIFIER_CTRL }, /* What a Mac does with Command, Linux does with Ctrl. */
+    { "win", MODIFIER_SUPER },    { "cmd", MODIFIER_CTRL }, /* What a Mac does with Command, Linux
+                                                               does with Ctrl. */
 };
 
 /* XKB's name first, then the others that the key goes by. */
 static const char *const keys[][3] = {
-    { "Return", "enter" }, { "Escape", "esc" }, { "Tab" }, { "space" }, { "BackSpace" },
-    { "Delete", "del" }, { "Insert", "ins" }, { "Home" }, { "End" }, { "Menu" },
-    { "Page_Up", "pageup", "pgup" }, { "Page_Down", "pagedown", "pgdn" },
-    { "Up", "arrowup" }, { "Down", "arrowdown" }, { "Left", "arrowleft" }, { "Right", "arrowright" },
-    { "F1" }, { "F2" }, { "F3" }, { "F4" }, { "F5" }, { "F6" },
-    { "F7" }, { "F8" }, { "F9" }, { "F10" }, { "F11" }, { "F12" },
-    { "plus" }, { "minus" }, { "equal", "equals" }, { "comma" }, { "period" }, { "slash" },
-    { "Print", "printscreen" }, { "Super_L", "super", "win" }, { "Alt_L", "alt" },
+    { "Return", "enter" },
+    { "Escape", "esc" },
+    { "Tab" },
+    { "space" },
+    { "BackSpace" },
+    { "Delete", "del" },
+    { "Insert", "ins" },
+    { "Home" },
+    { "End" },
+    { "Menu" },
+    { "Page_Up", "pageup", "pgup" },
+    { "Page_Down", "pagedown", "pgdn" },
+    { "Up", "arrowup" },
+    { "Down", "arrowdown" },
+    { "Left", "arrowleft" },
+    { "Right", "arrowright" },
+    { "F1" },
+    { "F2" },
+    { "F3" },
+    { "F4" },
+    { "F5" },
+    { "F6" },
+    { "F7" },
+    { "F8" },
+    { "F9" },
+    { "F10" },
+    { "F11" },
+    { "F12" },
+    { "plus" },
+    { "minus" },
+    { "equal", "equals" },
+    { "comma" },
+    { "period" },
+    { "slash" },
+    { "Print", "printscreen" },
+    { "Super_L", "super", "win" },
+    { "Alt_L", "alt" },
 };
 
 /* Takes "ctrl+", "Ctrl + " or "ctrl-" off the front, if a key follows. */
@@ -97,7 +126,8 @@ chords_parse(const char *text, GError **error)
         if (!name_key(word, &chord, error))
             return NULL;
         if (chords->len == MAX_CHORDS)
-            return error_null(error, HOB_ERROR_INVALID, "Press at most %d keys in one call.", MAX_CHORDS);
+            return error_null(error, HOB_ERROR_INVALID, "Press at most %d keys in one call.",
+                              MAX_CHORDS);
         g_array_append_val(chords, chord);
     }
     if (chords->len == 0)

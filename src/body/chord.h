@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     guint modifiers;
-    const char *name;   /* A named key, as XKB calls it; NULL for a character. */
+    const char *name; /* A named key, as XKB calls it; NULL for a character. */
     gunichar character;
 } Chord;
 

@@ -67,8 +67,9 @@ choose_filter(pixman_image_t *source, pixman_fixed_t step_x, pixman_fixed_t step
 void
 image_paint(Image *image, Rect region, int first_row, int rows, const Band *band)
 {
-    g_autoptr(pixman_image_t) source = pixman_image_create_bits(
-        PIXMAN_x8r8g8b8, band->place.width, band->place.height, band->pixels, band->place.width * 4);
+    g_autoptr(pixman_image_t) source =
+        pixman_image_create_bits(PIXMAN_x8r8g8b8, band->place.width, band->place.height,
+                                 band->pixels, band->place.width * 4);
     pixman_fixed_t step_x = pixman_double_to_fixed((double)region.width / image->size.width);
     pixman_fixed_t step_y = pixman_double_to_fixed((double)region.height / image->size.height);
     pixman_transform_t transform;

@@ -61,7 +61,8 @@ static void
 draw_label(Image *image, const char *text, Point centre)
 {
     int length = (int)strlen(text);
-    Size size = { (length * GLYPH_ADVANCE - 1) * DOT + 2 * PADDING, GLYPH_HEIGHT * DOT + 2 * PADDING };
+    Size size = { (length * GLYPH_ADVANCE - 1) * DOT + 2 * PADDING,
+                  GLYPH_HEIGHT * DOT + 2 * PADDING };
     Rect plate = rect_around(centre, size, image_size(image));
 
     image_fill(image, plate, PLATE_COLOUR);
@@ -76,7 +77,8 @@ marks_draw_grid(Image *image, char first_column)
     Size size = image_size(image);
 
     for (int column = 1; column < GRID_COLUMNS; column++)
-        image_fill(image, (Rect){ column * size.width / GRID_COLUMNS, 0, 1, size.height }, LINE_COLOUR);
+        image_fill(image, (Rect){ column * size.width / GRID_COLUMNS, 0, 1, size.height },
+                   LINE_COLOUR);
     for (int row = 1; row < GRID_ROWS; row++)
         image_fill(image, (Rect){ 0, row * size.height / GRID_ROWS, size.width, 1 }, LINE_COLOUR);
 

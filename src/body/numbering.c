@@ -37,8 +37,9 @@ numbering_new(const json_t *saved)
     numbering->records = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     numbering->next = (guint)json_get_int(saved, "next", 0);
     numbering->outlines = (guint)json_get_int(saved, "outlines", 0);
-    json_object_foreach (json_object_get(saved, "keys"), key, item) {
-        Record *record = add_record(numbering, key, (guint)json_integer_value(json_array_get(item, 0)));
+    json_object_foreach(json_object_get(saved, "keys"), key, item) {
+        Record *record =
+            add_record(numbering, key, (guint)json_integer_value(json_array_get(item, 0)));
 
         record->label = (guint)json_integer_value(json_array_get(item, 1));
         record->seen = (guint)json_integer_value(json_array_get(item, 2));
@@ -58,11 +59,12 @@ numbering_save(const Numbering *numbering)
         const Record *record = value;
 
         json_object_set_new(keys, key,
-                            json_pack("[III]", (json_int_t)record->number, (json_int_t)record->label,
-                                      (json_int_t)record->seen));
+                            json_pack("[III]", (json_int_t)record->number,
+                                      (json_int_t)record->label, (json_int_t)record->seen));
     }
-    return json_pack("{ss? sI sI so}", "epoch", numbering->epoch, "next", (json_int_t)numbering->next,
-                     "outlines", (json_int_t)numbering->outlines, "keys", keys);
+    return json_pack("{ss? sI sI so}", "epoch", numbering->epoch, "next",
+                     (json_int_t)numbering->next, "outlines", (json_int_t)numbering->outlines,
+                     "keys", keys);
 }
 
 void

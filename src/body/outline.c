@@ -101,7 +101,8 @@ bytes_of(const Line *line)
 static gboolean
 has_words(const Element *element)
 {
-    return element->label || !text_is_blank(element->node->id) || !text_is_blank(element->node->value);
+    return element->label || !text_is_blank(element->node->id) ||
+           !text_is_blank(element->node->value);
 }
 
 /* The order in which lines go when there are too many. */

@@ -56,20 +56,46 @@ is_caption(const GNode *twig)
     return !twig->children && element_of(twig)->label && !does_something(element_of(twig)->node);
 }
 
+/* GTK 4 makes some buttons of two, one inside the other. */
+static gboolean
+are_twins(const Element *outer, const Element *inner)
+{
+    return outer->node->flags & NODE_CLICKABLE && outer->node->role == inner->node->role &&
+           memcmp(&outer->visible, &inner->visible, sizeof(Rect)) == 0;
+}
+
+/* A box around one thing, or the nameless outer one of twins. */
+static gboolean
+is_wrapper(const GNode *twig)
+{
+    const Element *outer = element_of(twig);
+    const Element *inner =
+        twig->children && !twig->children->next ? element_of(twig->children) : NULL;
+
+    if (!inner)
+        return FALSE;
+    if (outer->node->flags & NODE_LAYOUT)
+        return !does_something(outer->node);
+    return !outer->label && are_twins(outer, inner);
+}
+
 /* A control and the words drawn inside it are one element. */
 static void
 absorb_captions(GNode *twig)
 {
     Element *element = element_of(twig);
 
-    if (!element->label && element->node->flags & NODE_CLICKABLE && twig->children &&
-        is_caption(twig->children))
+    /* What can be seen is a better label than a description, which is a tooltip. */
+    if (text_is_blank(element->node->name) && element->node->flags & NODE_CLICKABLE &&
+        twig->children && is_caption(twig->children))
         element->label = element_of(twig->children)->label;
 
     for (GNode *child = twig->children, *next; child && element->label; child = next) {
         next = child->next;
-        if (is_caption(child) && element->depth > 0 && strstr(element->label, element_of(child)->label))
-            discard(child);
+        if (is_caption(child)
+                ? element->depth > 0 && strstr(element->label, element_of(child)->label)
+                : !element_of(child)->label && are_twins(element, element_of(child)))
+            dissolve(child);
     }
 }
 
@@ -87,9 +113,10 @@ dissolve_containers(GNode *twig)
     }
     for (GNode *child = twig->children, *next; child; child = next) {
         gboolean box = (element_of(child)->node->flags & NODE_LAYOUT) != 0;
+        guint count = g_node_n_children(child);
 
         next = child->next;
-        if (is_mute(child) && (g_node_n_children(child) < 2 || (box && boxes < 2)))
+        if (is_mute(child) ? count < 2 || (box && boxes < 2) : is_wrapper(child))
             dissolve(child);
     }
 }
@@ -106,7 +133,8 @@ grow(const Node *node, guint depth, Rect clip, Rect screen)
     if (node->flags & NODE_SCROLLABLE && !rect_is_empty(node->bounds))
         clip = element.visible;
     for (guint i = node->children->len; i-- > 0;) {
-        GNode *child = g_node_prepend(twig, grow(node->children->pdata[i], depth + 1, clip, screen));
+        GNode *child =
+            g_node_prepend(twig, grow(node->children->pdata[i], depth + 1, clip, screen));
 
         /* It cannot be seen, but its children may overflow it. */
         if (rect_is_empty(element_of(child)->visible))
@@ -128,8 +156,8 @@ append_element(GNode *twig, gpointer elements)
 static gboolean
 is_under_menu(const GArray *elements, const Element *element)
 {
-    /* The window itself stays, to say where one is. */
-    if (element->depth == 0 || element->node->flags & NODE_FLOATING)
+    /* What holds the menu stays, or the menu would seem to belong to another. */
+    if (node_find_flagged(element->node, NODE_FLOATING))
         return FALSE;
 
     for (guint i = 0; i < elements->len; i++) {

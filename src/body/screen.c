@@ -133,8 +133,9 @@ node_to_json(const Node *node)
         const char *name;
         NodeFlag flag;
     } flags[] = {
-        { "clickable", NODE_CLICKABLE }, { "focused", NODE_FOCUSED },   { "scrollable", NODE_SCROLLABLE },
-        { "checked", NODE_CHECKED },     { "selected", NODE_SELECTED },
+        { "clickable", NODE_CLICKABLE },   { "focused", NODE_FOCUSED },
+        { "scrollable", NODE_SCROLLABLE }, { "checked", NODE_CHECKED },
+        { "selected", NODE_SELECTED },
     };
     const Rect *box = &node->bounds;
     json_t *object = json_pack("{ss}", "class", node->role);

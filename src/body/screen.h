@@ -22,6 +22,7 @@ typedef enum {
     NODE_OPAQUE = 1 << 14,   /* Draws itself, so only a picture shows what is in it. */
     NODE_PARTIAL = 1 << 15,  /* Has children that were not read. */
     NODE_TERMINAL = 1 << 16,
+    NODE_POPOVER = 1 << 17, /* The top of a floating subtree that has a window of its own. */
 } NodeFlag;
 
 #define NODE_SECRET (NODE_PASSWORD | NODE_WITHHELD)

@@ -17,7 +17,7 @@ encode(const Image *image, Size reported)
 }
 
 json_t *
-shot_take(Body *body, GError **error)
+shot_take(Body *body, gboolean with_grid, GError **error)
 {
     Size screen;
 
@@ -28,6 +28,8 @@ shot_take(Body *body, GError **error)
     g_autoptr(Image) image = body->ops->capture(body, rect_of_size(screen), size, error);
     if (!image)
         return NULL;
+    if (!with_grid)
+        return encode(image, screen);
     marks_draw_grid(image, 'A');
 
     json_t *shot = encode(image, screen);
@@ -39,7 +41,7 @@ void
 shot_attach(Body *body, json_t *result, const char *field)
 {
     g_autoptr(GError) error = NULL;
-    json_t *shot = shot_take(body, &error);
+    json_t *shot = shot_take(body, TRUE, &error);
 
     if (shot)
         json_object_set_new(result, field, shot);
@@ -72,10 +74,10 @@ shot_zoom(Body *body, Rect region, const Point *mark, GError **error)
 
     json_t *zoom = encode(image, size);
     json_object_update_new(
-        zoom, json_pack("{s{si si si si} sf sf ss}", "region", "left", region.x, "top", region.y,
-                        "right", region.x + region.width, "bottom", region.y + region.height,
-                        "scale_x", (double)size.width / region.width, "scale_y",
-                        (double)size.height / region.height, "zoom_hint",
-                        "Aim in this picture by its lower-case cells, such as c4."));
+        zoom,
+        json_pack("{s{si si si si} sf sf ss}", "region", "left", region.x, "top", region.y, "right",
+                  region.x + region.width, "bottom", region.y + region.height, "scale_x",
+                  (double)size.width / region.width, "scale_y", (double)size.height / region.height,
+                  "zoom_hint", "Aim in this picture by its lower-case cells, such as c4."));
     return zoom;
 }

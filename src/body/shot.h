@@ -5,8 +5,8 @@
 
 enum { SHOT_LONG_SIDE = 1280 };
 
-/* The whole screen, with the aim grid. */
-json_t *shot_take(Body *body, GError **error);
+/* The whole screen. */
+json_t *shot_take(Body *body, gboolean with_grid, GError **error);
 
 /* Puts a shot in the result under `field`, or else says in "shot_error" why there is none. */
 void shot_attach(Body *body, json_t *result, const char *field);

@@ -46,9 +46,10 @@ remember(const Sight *sight)
 {
     g_autofree char *path = memory_path();
     const Rect *region = &sight->zoom.region;
-    g_autoptr(json_t) saved = json_pack(
-        "{so sO s[iiiiI]}", "numbering", numbering_save(sight->numbering), "spots", sight->spots,
-        "zoom", region->x, region->y, region->width, region->height, (json_int_t)sight->zoom.taken_ms);
+    g_autoptr(json_t) saved =
+        json_pack("{so sO s[iiiiI]}", "numbering", numbering_save(sight->numbering), "spots",
+                  sight->spots, "zoom", region->x, region->y, region->width, region->height,
+                  (json_int_t)sight->zoom.taken_ms);
 
     json_write_private(path, saved, NULL);
 }
@@ -166,8 +167,10 @@ sight_find(ToolCall *call, const Glance *glance, const char *name, Element *elem
                          number);
 
     /* Toolkits reuse a widget: a row for another row, or Cancel for Delete. */
-    if (element->node->flags & NODE_CLICKABLE && !numbering_was_shown_as(numbering, key, element->label)) {
-        g_autofree char *label = text_one_line(element->label ? element->label : "", OUTLINE_LABEL_CHARS);
+    if (element->node->flags & NODE_CLICKABLE &&
+        !numbering_was_shown_as(numbering, key, element->label)) {
+        g_autofree char *label =
+            text_one_line(element->label ? element->label : "", OUTLINE_LABEL_CHARS);
 
         return error_set(error, HOB_ERROR_NOT_FOUND,
                          "e%u has changed since you saw it, and now reads \"%s\", so nothing was "
@@ -196,7 +199,8 @@ add_outline(ToolCall *call, const Screen *screen, const Outline *outline, const 
             json_t *result)
 {
     const char *hint = hint_for(call, screen, outline);
-    g_autofree char *title = screen->title ? text_one_line(screen->title, OUTLINE_LABEL_CHARS) : NULL;
+    g_autofree char *title =
+        screen->title ? text_one_line(screen->title, OUTLINE_LABEL_CHARS) : NULL;
 
     if (outline->kept > 0) {
         json_set_string(result, "elements", outline->text);

@@ -5,7 +5,8 @@
 gboolean
 spot_guard_admit(json_t *state, Point pixel, gint64 now_ms, GError **error)
 {
-    g_autofree char *square = g_strdup_printf("%d,%d", pixel.x / SPOT_PIXELS, pixel.y / SPOT_PIXELS);
+    g_autofree char *square =
+        g_strdup_printf("%d,%d", pixel.x / SPOT_PIXELS, pixel.y / SPOT_PIXELS);
     gint64 age_ms = now_ms - json_get_int(state, "since", 0);
 
     if (age_ms < 0 || age_ms >= SPOT_PERIOD_MS) {

@@ -61,9 +61,10 @@ open_url(ToolCall *call, GError **error)
 
     tool_call_set_subject(call, url);
     if (!scheme || !g_strv_contains(schemes, scheme) || strpbrk(url, "\r\n"))
-        return error_null(error, HOB_ERROR_INVALID,
-                          "Give one whole address that starts with https://, http://, mailto:, tel: "
-                          "or geo:.");
+        return error_null(
+            error, HOB_ERROR_INVALID,
+            "Give one whole address that starts with https://, http://, mailto:, tel: "
+            "or geo:.");
     if (!body->ops->open_url(body, url, call->cancel, error))
         return NULL;
 
@@ -83,7 +84,8 @@ list_windows(ToolCall *call, GError **error)
     return json_pack("{si so}", "count", (int)json_array_size(windows), "windows", windows);
 }
 
-/* 2 if the words are the window's id or whole title, 1 if they are in its title or its app's name. */
+/* 2 if the words are the window's id or whole title, 1 if they are in its title or its app's name.
+ */
 static int
 window_fit(const json_t *window, const char *wanted)
 {
@@ -104,7 +106,7 @@ choose_window(json_t *windows, const char *words, GError **error)
     json_t *window;
     gsize i;
 
-    json_array_foreach (windows, i, window) {
+    json_array_foreach(windows, i, window) {
         int fit = window_fit(window, wanted);
 
         if (fit >= best && fit > 0)
@@ -127,7 +129,8 @@ focus_window(ToolCall *call, GError **error)
     g_autoptr(json_t) windows = words ? body->ops->list_windows(body, error) : NULL;
     const json_t *window = windows ? choose_window(windows, words, error) : NULL;
 
-    if (!window || !body->ops->focus_window(body, json_get_string(window, "id"), call->cancel, error))
+    if (!window ||
+        !body->ops->focus_window(body, json_get_string(window, "id"), call->cancel, error))
         return NULL;
 
     json_t *result = json_pack("{ss}", "focused", json_get_string(window, "id"));
@@ -136,8 +139,9 @@ focus_window(ToolCall *call, GError **error)
     return result;
 }
 
-const BodyTool app_tools[] = {
-    { CAP_APPS, {
+/* clang-format off */
+const Tool app_tools[] = {
+    {
         .name = "launch_app",
         .method = "device.launch",
         .summary = "Open an app, by its name (label) or its id (pkg).",
@@ -146,36 +150,40 @@ const BodyTool app_tools[] = {
             "label": { "type": "string" },
             "pkg": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_APPS,
         .run = launch_app,
-    } },
-    { CAP_APPS, {
+    },
+    {
         .name = "open_url",
         .method = "device.open_url",
         .summary = "Open a web or mailto address.",
         .doing = N_("Opening"),
         .schema = JSON({ "required": ["url"], "properties": { "url": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_APPS,
         .run = open_url,
-    } },
-    { CAP_APPS, {
+    },
+    {
         .name = "list_installed_apps",
         .method = "device.apps",
         .group = "windows",
         .summary = "List the apps that can be opened.",
         .doing = N_("Listing the apps"),
         .effect = EFFECT_READ,
+        .needs = CAP_APPS,
         .run = list_installed_apps,
-    } },
-    { CAP_WINDOWS, {
+    },
+    {
         .name = "list_windows",
         .method = "screen.windows",
         .group = "windows",
         .summary = "List the open windows, topmost first.",
         .doing = N_("Listing the windows"),
         .effect = EFFECT_READ,
+        .needs = CAP_WINDOWS,
         .run = list_windows,
-    } },
-    { CAP_WINDOWS, {
+    },
+    {
         .name = "focus_window",
         .method = "screen.focus_window",
         .summary = "Bring an open window to the front, by words of its title or its id.",
@@ -184,7 +192,9 @@ const BodyTool app_tools[] = {
             "title": { "type": "string" },
             "id": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_WINDOWS,
         .run = focus_window,
-    } },
+    },
     { 0 },
 };
+/* clang-format on */

@@ -15,9 +15,10 @@ typable(const char *given, GError **error)
     g_autoptr(GString) text = g_string_new(given);
 
     if (g_utf8_strlen(given, -1) > MAX_TYPED_CHARS)
-        return error_null(error, HOB_ERROR_INVALID,
-                          "Type at most %d characters in one call, and add the rest with \"append\".",
-                          MAX_TYPED_CHARS);
+        return error_null(
+            error, HOB_ERROR_INVALID,
+            "Type at most %d characters in one call, and add the rest with \"append\".",
+            MAX_TYPED_CHARS);
     g_string_replace(text, "\r\n", "\n", 0);
     g_strdelimit(text->str, "\r", '\n');
     for (const char *p = text->str; *p; p++) {
@@ -48,7 +49,8 @@ focus_field(ToolCall *call, Glance *glance, GError **error)
     g_autofree char *key = g_strdup(element.node->key);
     Gesture click = { GESTURE_CLICK, rect_centre(rect_intersect(field->bounds, element.visible)),
                       .on_element = TRUE, .clicks = 1 };
-    if (!body->ops->gesture(body, &click, call->cancel, error) || !sight_glance(call, glance, error))
+    if (!body->ops->gesture(body, &click, call->cancel, error) ||
+        !sight_glance(call, glance, error))
         return FALSE;
     if (!node_find_flagged(node_find_key(glance->screen->root, key), NODE_FOCUSED | NODE_EDITABLE))
         return error_set(error, HOB_ERROR_FAILED,
@@ -64,9 +66,10 @@ choose_field(const Screen *screen, Typing *typing, GError **error)
 
     /* An app that shows no elements may well have a field with the focus. */
     if (!field && !(*screen->app && (!screen->root || screen->root->children->len == 0)))
-        return error_set(error, HOB_ERROR_NOT_FOUND,
-                         "No text field has the focus, so nothing was typed. Name one with \"eid\", "
-                         "or send single keys with press_keys.");
+        return error_set(
+            error, HOB_ERROR_NOT_FOUND,
+            "No text field has the focus, so nothing was typed. Name one with \"eid\", "
+            "or send single keys with press_keys.");
     typing->field = field && !(field->flags & NODE_TERMINAL) ? field : NULL;
     if (strchr(typing->text, '\n') && !(typing->field && field->flags & NODE_MULTILINE))
         return error_set(error, HOB_ERROR_INVALID,
@@ -78,19 +81,22 @@ choose_field(const Screen *screen, Typing *typing, GError **error)
 static json_t *
 describe_typed(const Typing *typing, const Typed *typed)
 {
-    g_autofree char *content = typed->content ? text_shorten(typed->content, OUTLINE_VALUE_CHARS) : NULL;
+    g_autofree char *content =
+        typed->content ? text_shorten(typed->content, OUTLINE_VALUE_CHARS) : NULL;
     json_t *result = json_pack("{sb ss sI}", "performed", typed->exact || !typed->read_back, "via",
                                typed->via, "len", (json_int_t)g_utf8_strlen(typing->text, -1));
 
     if (!typed->read_back)
-        json_set_string(result, "note", "Typed at the caret. It cannot be read back here, so look.");
+        json_set_string(result, "note",
+                        "Typed at the caret. It cannot be read back here, so look.");
     else if (typed->exact)
         json_set_string(result, "text", content);
     else
-        json_set_printf(result, "error",
-                        "The field does not hold exactly that text%s%s. The app may have changed or "
-                        "limited it. It was typed only once.",
-                        content ? ", but: " : "", content ? content : "");
+        json_set_printf(
+            result, "error",
+            "The field does not hold exactly that text%s%s. The app may have changed or "
+            "limited it. It was typed only once.",
+            content ? ", but: " : "", content ? content : "");
     return result;
 }
 
@@ -188,8 +194,9 @@ system_action(ToolCall *call, GError **error)
     return result;
 }
 
-const BodyTool key_tools[] = {
-    { CAP_SCREEN | CAP_INPUT, {
+/* clang-format off */
+const Tool key_tools[] = {
+    {
         .name = "type_text",
         .method = "screen.type",
         .summary = "Replace all the text of a field (eid, else the focused one), or append to it.",
@@ -200,27 +207,30 @@ const BodyTool key_tools[] = {
             "append": { "type": "boolean" },
             "id": { "type": "string", "hidden": true } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = type_text,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "submit_input",
         .method = "screen.submit_input",
         .summary = "Press Enter in the focused field.",
         .doing = N_("Pressing Enter"),
         .schema = JSON({ "properties": { "id": { "type": "string", "hidden": true } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = submit_input,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "press_keys",
         .method = "screen.keys",
         .summary = "Press keys in turn: \"ctrl+s\", \"Escape\", \"Tab Tab Enter\".",
         .doing = N_("Pressing"),
         .schema = JSON({ "required": ["keys"], "properties": { "keys": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = press_keys,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "system_action",
         .method = "screen.global",
         .group = "windows",
@@ -231,7 +241,9 @@ const BodyTool key_tools[] = {
             "action": { "type": "string",
                         "enum": ["back", "home", "recents", "notifications", "quick_settings"] } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = system_action,
-    } },
+    },
     { 0 },
 };
+/* clang-format on */

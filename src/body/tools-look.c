@@ -61,7 +61,7 @@ static json_t *
 take_screenshot(ToolCall *call, GError **error)
 {
     Body *body = sight_of(call)->body;
-    json_t *shot = shot_take(body, error);
+    json_t *shot = shot_take(body, json_get_bool(call->args, "grid"), error);
     /* A picture is most wanted when the app does not answer, so the tree is optional. */
     g_autoptr(Screen) screen = shot ? body->ops->observe(body, call->cancel, NULL) : NULL;
 
@@ -147,8 +147,9 @@ read_text(ToolCall *call, GError **error)
                    node_find_flagged(whole, NODE_PARTIAL) != NULL, error);
 }
 
-const BodyTool look_tools[] = {
-    { CAP_SCREEN, {
+/* clang-format off */
+const Tool look_tools[] = {
+    {
         .name = "get_screen_element",
         .method = "screen.ui_tree",
         .summary = "List the elements of the window in front.",
@@ -157,9 +158,10 @@ const BodyTool look_tools[] = {
             "with_shot": { "type": "boolean", "description": "Add a picture" },
             "verbose": { "type": "boolean", "hidden": true } } }),
         .effect = EFFECT_READ,
+        .needs = CAP_SCREEN,
         .run = get_screen_element,
-    } },
-    { CAP_SCREEN, {
+    },
+    {
         .name = "read_text",
         .method = "screen.read_text",
         .summary = "Read all the text of an element or the window, also what is scrolled away.",
@@ -168,9 +170,10 @@ const BodyTool look_tools[] = {
             "eid": { "type": "string" },
             "offset": { "type": "integer", "minimum": 0, "maximum": 100000000 } } }),
         .effect = EFFECT_READ,
+        .needs = CAP_SCREEN,
         .run = read_text,
-    } },
-    { CAP_SCREEN, {
+    },
+    {
         .name = "wait_for_screen",
         .method = "screen.wait",
         .summary = "Wait up to 20 seconds, then list the elements.",
@@ -178,18 +181,22 @@ const BodyTool look_tools[] = {
         .schema = JSON({ "required": ["seconds"], "properties": {
             "seconds": { "type": "number" } } }),
         .effect = EFFECT_READ,
+        .needs = CAP_SCREEN,
         .run = wait_for_screen,
-    } },
-    { CAP_SCREEN, {
+    },
+    {
         .name = "take_screenshot",
         .method = "screen.screenshot",
         .summary = "A picture of the screen, under a grid of cells A1 to H12.",
         .doing = N_("Taking a screenshot"),
+        .schema = JSON({ "properties": {
+            "grid": { "type": "boolean", "default": true, "hidden": true } } }),
         .effect = EFFECT_READ,
+        .needs = CAP_SCREEN,
         .needs_vision = TRUE,
         .run = take_screenshot,
-    } },
-    { CAP_SCREEN, {
+    },
+    {
         .name = "zoom_screen_region",
         .method = "screen.look_region",
         .group = "pointer",
@@ -205,8 +212,10 @@ const BodyTool look_tools[] = {
             "h": { "type": "integer", "minimum": 1, "maximum": 1000 },
             "on": { "type": "string", "enum": ["screen", "zoom"], "hidden": true } } }),
         .effect = EFFECT_READ,
+        .needs = CAP_SCREEN,
         .needs_vision = TRUE,
         .run = zoom_screen_region,
-    } },
+    },
     { 0 },
 };
+/* clang-format on */

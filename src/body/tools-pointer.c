@@ -102,9 +102,11 @@ static void
 report_miss(ToolCall *call, const Touch *touch, Point mark)
 {
     Sight *sight = sight_of(call);
-    Rect region = rect_around(mark, (Size){ MISS_ZOOM_UNITS, MISS_ZOOM_UNITS }, (Size){ UNITS, UNITS });
+    Rect region =
+        rect_around(mark, (Size){ MISS_ZOOM_UNITS, MISS_ZOOM_UNITS }, (Size){ UNITS, UNITS });
     Pictures wanted = touch->gesture.on_element ? PICTURES_ALWAYS : PICTURES_WHEN_NEEDED;
-    json_t *zoom = call->caller.pictures >= wanted ? shot_zoom(sight->body, region, &mark, NULL) : NULL;
+    json_t *zoom =
+        call->caller.pictures >= wanted ? shot_zoom(sight->body, region, &mark, NULL) : NULL;
 
     json_set_string(touch->result, "same_spot_hint",
                     "Nothing changed. Wait, or try another way; do not repeat this tap.");
@@ -174,13 +176,14 @@ typedef struct {
 static gboolean
 find_end(ToolCall *call, const Touch *touch, End end, Point *point, GError **error)
 {
-    Point units = { (int)json_get_int(call->args, end.x, -1), (int)json_get_int(call->args, end.y, -1) };
+    Point units = { (int)json_get_int(call->args, end.x, -1),
+                    (int)json_get_int(call->args, end.y, -1) };
 
     if (json_object_get(call->args, end.eid))
         return locate(call, touch, end.eid, point, error);
     if (units.x < 0 || units.y < 0)
-        return error_set(error, HOB_ERROR_INVALID, "Give \"%s\", or both \"%s\" and \"%s\".", end.eid,
-                         end.x, end.y);
+        return error_set(error, HOB_ERROR_INVALID, "Give \"%s\", or both \"%s\" and \"%s\".",
+                         end.eid, end.x, end.y);
     *point = point_to_pixels(units, touch->before.screen->size);
     return TRUE;
 }
@@ -262,8 +265,9 @@ scroll(ToolCall *call, GError **error)
 
     if (!touch_begin(call, &touch, GESTURE_SCROLL, error))
         return NULL;
-    if (json_object_get(call->args, "eid") ? !locate(call, &touch, "eid", &touch.gesture.at, error)
-                                           : !aim_at_window(touch.before.screen, &touch.gesture.at, error))
+    if (json_object_get(call->args, "eid")
+            ? !locate(call, &touch, "eid", &touch.gesture.at, error)
+            : !aim_at_window(touch.before.screen, &touch.gesture.at, error))
         return NULL;
 
     touch.gesture.on_element = TRUE;
@@ -277,8 +281,9 @@ scroll(ToolCall *call, GError **error)
     return g_steal_pointer(&touch.result);
 }
 
-const BodyTool pointer_tools[] = {
-    { CAP_SCREEN | CAP_INPUT, {
+/* clang-format off */
+const Tool pointer_tools[] = {
+    {
         .name = "tap_screen_element",
         .method = "screen.tap_id",
         .summary = "Click an element.",
@@ -288,9 +293,10 @@ const BodyTool pointer_tools[] = {
             "button": { "type": "string", "enum": ["left", "right", "middle"] },
             "clicks": { "type": "integer", "minimum": 1, "maximum": 3 } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = tap_screen_element,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "scroll",
         .method = "screen.scroll",
         .summary = "Turn the mouse wheel over an element, or over the window.",
@@ -300,9 +306,10 @@ const BodyTool pointer_tools[] = {
             "amount": { "type": "integer", "minimum": 1, "maximum": 100, "default": 5 },
             "eid": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = scroll,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "tap_by_coordinates",
         .method = "screen.tap",
         .group = "pointer",
@@ -317,9 +324,10 @@ const BodyTool pointer_tools[] = {
             "button": { "type": "string", "enum": ["left", "right", "middle"] },
             "clicks": { "type": "integer", "minimum": 1, "maximum": 3 } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = tap_by_coordinates,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "long_press_screen_element",
         .method = "screen.long_press_id",
         .group = "pointer",
@@ -327,9 +335,10 @@ const BodyTool pointer_tools[] = {
         .doing = N_("Holding"),
         .schema = JSON({ "required": ["eid"], "properties": { "eid": { "type": "string" } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = long_press_screen_element,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "long_press_by_coordinates",
         .method = "screen.long_press",
         .group = "pointer",
@@ -343,9 +352,10 @@ const BodyTool pointer_tools[] = {
             "on": { "type": "string", "enum": ["screen", "zoom"] },
             "duration_ms": { "type": "integer", "minimum": 1, "maximum": 30000, "default": 600 } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = long_press_by_coordinates,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "swipe_by_coordinates",
         .method = "screen.swipe",
         .group = "pointer",
@@ -358,9 +368,10 @@ const BodyTool pointer_tools[] = {
             "y2": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "duration_ms": { "type": "integer", "minimum": 1, "maximum": 30000, "default": 300 } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = swipe_by_coordinates,
-    } },
-    { CAP_SCREEN | CAP_INPUT, {
+    },
+    {
         .name = "drag",
         .method = "screen.drag",
         .group = "pointer",
@@ -375,7 +386,9 @@ const BodyTool pointer_tools[] = {
             "to_y": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "duration_ms": { "type": "integer", "minimum": 200, "maximum": 5000, "default": 700 } } }),
         .effect = EFFECT_ACT,
+        .needs = CAP_SCREEN | CAP_INPUT,
         .run = drag,
-    } },
+    },
     { 0 },
 };
+/* clang-format on */

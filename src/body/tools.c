@@ -3,15 +3,15 @@
 void
 body_tools_register(Registry *registry, Sight *sight, Lane *lane, const char *reason)
 {
-    static const BodyTool *const tables[] = { app_tools, look_tools, pointer_tools, key_tools };
+    static const Tool *const tables[] = { app_tools, look_tools, pointer_tools, key_tools };
     guint caps = sight ? sight->body->caps : 0;
 
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
-        for (const BodyTool *row = tables[i]; row->tool.name; row++) {
+        for (const Tool *row = tables[i]; row->name; row++) {
             if ((caps & row->needs) == row->needs)
-                registry_add(registry, &row->tool, lane, sight);
+                registry_add(registry, row, lane, sight);
             else
-                registry_withhold(registry, &row->tool, reason);
+                registry_withhold(registry, row, reason);
         }
     }
 }

@@ -8,13 +8,8 @@
  * that there is no body. */
 void body_tools_register(Registry *registry, Sight *sight, Lane *lane, const char *reason);
 
-typedef struct {
-    guint needs; /* Of Capability. */
-    Tool tool;
-} BodyTool;
-
 /* Each ends with a row that has no name. */
-extern const BodyTool look_tools[];
-extern const BodyTool pointer_tools[];
-extern const BodyTool key_tools[];
-extern const BodyTool app_tools[];
+extern const Tool look_tools[];
+extern const Tool pointer_tools[];
+extern const Tool key_tools[];
+extern const Tool app_tools[];

@@ -86,7 +86,7 @@ history_abandon_turn(GPtrArray *history, const char *reason)
         return;
     }
     for (const ModelCall *call; (call = history_next_call(history));)
-        history_add_result(history, call, JSON({ "error": "Not run: the turn ended first." }));
+        history_add_result(history, call, "{\"error\":\"Not run: the turn ended first.\"}");
 
     g_autofree char *note = g_strdup_printf(
         "[I did not finish this, and will not take it up again unless asked. %s]", reason);
@@ -125,7 +125,8 @@ forget_results(GPtrArray *history, guint end, gsize target, const char *note)
     for (guint i = 0; i < end && size > target; i++) {
         const Message *message = at(history, i);
 
-        if ((message->role == ROLE_TOOL || message->images) && size_of(message) > LONG_RESULT_CHARS) {
+        if ((message->role == ROLE_TOOL || message->images) &&
+            size_of(message) > LONG_RESULT_CHARS) {
             size -= size_of(message) - strlen(note);
             reword(history, i, note);
         }
@@ -157,10 +158,10 @@ history_shrink(GPtrArray *history, gsize target, gboolean desperate)
 
     while (last_step > 0 && at(history, last_step - 1)->role != ROLE_ASSISTANT)
         last_step--;
-    forget_results(history, last_step, target, JSON({ "note": "Dropped to save room." }));
+    forget_results(history, last_step, target, "{\"note\":\"Dropped to save room.\"}");
     forget_turns(history, target);
     if (desperate && history_size(history) == before)
         forget_results(history, history->len, target,
-                       JSON({ "note": "This result was too long for your context." }));
+                       "{\"note\":\"This result was too long for your context.\"}");
     return history_size(history) < before;
 }

@@ -12,11 +12,12 @@ move_images(json_t *value, json_t *images)
 
     if (json_is_string(image)) {
         json_array_append(images, image);
-        json_set_string(value, "png_base64", images ? "<image attached>" : "<you cannot see images>");
+        json_set_string(value, "png_base64",
+                        images ? "<image attached>" : "<you cannot see images>");
     }
-    json_object_foreach (value, key, child)
+    json_object_foreach(value, key, child)
         move_images(child, images);
-    json_array_foreach (value, i, child)
+    json_array_foreach(value, i, child)
         move_images(child, images);
 }
 
@@ -25,7 +26,8 @@ outcome_of_result(json_t *result, json_t *images)
 {
     /* Hubs are promised these. To a model they are tokens that it must read at every step. */
     static const char *const bookkeeping[] = {
-        "nodes_total", "nodes_kept", "nodes_useful", "ts", "orientation", "px", "relocated", "tap_mark",
+        "nodes_total", "nodes_kept", "nodes_useful", "ts",
+        "orientation", "px",         "relocated",    "tap_mark",
     };
 
     move_images(result, images);
@@ -38,8 +40,9 @@ outcome_of_result(json_t *result, json_t *images)
 
     /* Half, since quoting it again may double it. */
     g_autofree char *start = text_shorten(text, OUTCOME_MAX_CHARS / 2 - 100);
-    g_autoptr(json_t) cut = json_pack("{sb ss ss}", "truncated", TRUE, "note",
-                                      "The result was too long. This is its start.", "start", start);
+    g_autoptr(json_t) cut =
+        json_pack("{sb ss ss}", "truncated", TRUE, "note",
+                  "The result was too long. This is its start.", "start", start);
     return json_to_text(cut);
 }
 

@@ -60,6 +60,6 @@ prompt_user(const char *words, GDateTime *now)
     g_autofree char *date = g_date_time_format(now, "%F");
     g_autofree char *time = g_date_time_format(now, "%R");
 
-    return g_strdup_printf("[now %s %s %s] %s", date, days[g_date_time_get_day_of_week(now) - 1], time,
-                           words);
+    return g_strdup_printf("[now %s %s %s] %s", date, days[g_date_time_get_day_of_week(now) - 1],
+                           time, words);
 }

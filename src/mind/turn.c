@@ -95,7 +95,8 @@ static void
 answer(Turn *turn, Message *reply)
 {
     if (reply->cut)
-        bus_notice(turn->with.bus, "%s", _("The answer reached the model's length limit, and is cut off."));
+        bus_notice(turn->with.bus, "%s",
+                   _("The answer reached the model's length limit, and is cut off."));
     g_ptr_array_add(turn->history, message_ref(reply));
     end(turn,
         json_pack("{ss ss si}", "answer", reply->text, "ended",
@@ -106,7 +107,8 @@ answer(Turn *turn, Message *reply)
 static Caller
 caller_of(const Turn *turn)
 {
-    return (Caller){ turn->trust, model_is_blind(turn->with.model) ? PICTURES_NEVER : PICTURES_WHEN_NEEDED };
+    return (Caller){ turn->trust,
+                     model_is_blind(turn->with.model) ? PICTURES_NEVER : PICTURES_WHEN_NEEDED };
 }
 
 static gboolean
@@ -221,13 +223,15 @@ take_reply(Turn *turn, Message *reply)
         answer(turn, reply);
     } else if (!turn->nudged) {
         turn->nudged = TRUE;
-        g_ptr_array_add(turn->history,
-                        message_new(ROLE_USER, "[Your reply was empty. Call a tool, or answer the person.]"));
+        g_ptr_array_add(
+            turn->history,
+            message_new(ROLE_USER, "[Your reply was empty. Call a tool, or answer the person.]"));
         ask(turn);
     } else {
-        fail(turn, g_error_new_literal(MODEL_ERROR, MODEL_ERROR_REPLY,
-                                       _("The model gave an empty reply, twice. Try again, or choose "
-                                         "another model with: hob setup")));
+        fail(turn,
+             g_error_new_literal(MODEL_ERROR, MODEL_ERROR_REPLY,
+                                 _("The model gave an empty reply, twice. Try again, or choose "
+                                   "another model with: hob setup")));
     }
 }
 
@@ -303,8 +307,8 @@ turn_start(const Faculties *faculties, GPtrArray *history, Settings *settings, c
     g_autofree char *text = prompt_user(words, now);
     Turn *turn = g_new(Turn, 1);
 
-    *turn = (Turn){ *faculties, history,           settings_ref(settings), trust, done,
-                    user_data,  g_cancellable_new(), .images = json_array() };
+    *turn = (Turn){ *faculties, history,   settings_ref(settings), trust,
+                    done,       user_data, g_cancellable_new(),    .images = json_array() };
     history_open_turn(history, text);
     model_prepare(faculties->model, settings, turn->cancel, on_prepared, turn);
     return turn;

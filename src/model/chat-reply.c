@@ -105,7 +105,7 @@ absorb_text(GString *text, const json_t *content)
 
     if (json_is_string(content))
         g_string_append(text, json_string_value(content));
-    json_array_foreach (content, i, part) {
+    json_array_foreach(content, i, part) {
         if (json_get_string(part, "text"))
             g_string_append(text, json_get_string(part, "text"));
     }
@@ -162,7 +162,7 @@ chat_absorb(Draft *draft, const json_t *event)
     absorb_text(draft->text, json_object_get(delta, "content"));
     absorb_text(draft->text, json_object_get(delta, "refusal"));
     absorb_reasoning(draft, delta);
-    json_array_foreach (json_object_get(delta, "tool_calls"), i, call)
+    json_array_foreach(json_object_get(delta, "tool_calls"), i, call)
         absorb_call(draft, call, whole);
 
     if (finish_reason || whole)

@@ -24,9 +24,10 @@ encode_user(const Message *message, const Dialect *dialect)
                          "text instead.]");
 
     json_t *parts = json_pack("[{ss ss}]", "type", "text", "text", message->text);
-    json_array_foreach (message->images, i, image)
-        json_array_append_new(parts, json_pack("{ss s{ss+}}", "type", "image_url", "image_url", "url",
-                                               "data:image/png;base64,", json_string_value(image)));
+    json_array_foreach(message->images, i, image)
+        json_array_append_new(parts,
+                              json_pack("{ss s{ss+}}", "type", "image_url", "image_url", "url",
+                                        "data:image/png;base64,", json_string_value(image)));
     return json_pack("{ss so}", "role", "user", "content", parts);
 }
 
@@ -84,9 +85,9 @@ even_out_reasoning(json_t *messages)
     json_t *message;
     gsize i;
 
-    json_array_foreach (messages, i, message)
+    json_array_foreach(messages, i, message)
         used = used || json_object_get(message, "reasoning_content");
-    json_array_foreach (messages, i, message) {
+    json_array_foreach(messages, i, message) {
         if (used && g_str_equal(json_get_string(message, "role"), "assistant") &&
             !json_object_get(message, "reasoning_content"))
             json_set_string(message, "reasoning_content", "");
@@ -111,7 +112,7 @@ encode_tools(json_t *body, const ModelRequest *request, const Dialect *dialect)
     json_t *tool;
     gsize i;
 
-    json_array_foreach (request->tools, i, tool)
+    json_array_foreach(request->tools, i, tool)
         json_array_append_new(tools, json_pack("{ss sO}", "type", "function", "function", tool));
     json_object_set_new(body, "tools", tools);
     if (request->answer_only && !(dialect->quirks & QUIRK_NO_TOOL_CHOICE))
@@ -125,7 +126,8 @@ encode(const ModelRequest *request, const Dialect *dialect)
     guint quirks = dialect->quirks;
 
     if (!(quirks & QUIRK_NO_TOKEN_LIMIT))
-        json_set_int(body, quirks & QUIRK_MAX_COMPLETION_TOKENS ? "max_completion_tokens" : "max_tokens",
+        json_set_int(body,
+                     quirks & QUIRK_MAX_COMPLETION_TOKENS ? "max_completion_tokens" : "max_tokens",
                      dialect->max_tokens);
     if (quirks & QUIRK_NO_REASONING)
         json_set_string(body, "reasoning_effort", "none");
@@ -141,7 +143,7 @@ has_images(const json_t *sent)
     json_t *message;
     gsize i;
 
-    json_array_foreach (json_object_get(sent, "messages"), i, message) {
+    json_array_foreach(json_object_get(sent, "messages"), i, message) {
         if (json_is_array(json_object_get(message, "content")))
             return TRUE;
     }

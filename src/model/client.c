@@ -71,16 +71,17 @@ client_update(Client *client, const Endpoint *endpoint, Settings *settings)
         client->exchange.session = http_session_new(endpoint->base_url, 0);
     }
     endpoint_clear(&client->endpoint);
-    client->endpoint = (Endpoint){
-        g_strdup(endpoint->base_url), g_strdup(endpoint->model), g_strdup(endpoint->key),
-        endpoint->blind || settings_is(settings, "llm_vision", "off")
-    };
+    client->endpoint = (Endpoint){ g_strdup(endpoint->base_url), g_strdup(endpoint->model),
+                                   g_strdup(endpoint->key),
+                                   endpoint->blind || settings_is(settings, "llm_vision", "off") };
     client->exchange.adapter =
         embedded ? &chat_adapter : adapter_named(settings_get(settings, "llm_api"));
-    set_silence(client, embedded ? EMBEDDED_SILENCE_S : settings_get_number(settings, "llm_timeout"));
+    set_silence(client,
+                embedded ? EMBEDDED_SILENCE_S : settings_get_number(settings, "llm_timeout"));
 
     g_free(client->origin);
-    client->origin = g_strjoin(" ", embedded ? "embedded" : endpoint->base_url, endpoint->model, NULL);
+    client->origin =
+        g_strjoin(" ", embedded ? "embedded" : endpoint->base_url, endpoint->model, NULL);
     client->max_tokens = embedded ? EMBEDDED_REPLY_TOKENS : SERVER_REPLY_TOKENS;
     client->forbidden = settings_is(settings, "llm_vision", "on") ? QUIRK_NO_IMAGES : 0;
     client->quirks = quirks_load(client->origin) & ~client->forbidden;
@@ -218,7 +219,7 @@ list_models(Client *client, GCancellable *cancel)
 
     if (!json_is_array(json_object_get(listing, "data")))
         return NULL;
-    json_array_foreach (json_object_get(listing, "data"), i, model) {
+    json_array_foreach(json_object_get(listing, "data"), i, model) {
         if (json_get_string(model, "id"))
             g_strv_builder_add(names, json_get_string(model, "id"));
     }

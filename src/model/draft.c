@@ -43,7 +43,8 @@ draft_add_call(Draft *draft, gint64 index, const char *id)
 {
     DraftCall *call = g_new(DraftCall, 1);
 
-    *call = (DraftCall){ index, g_strdup(id), g_string_new(NULL), g_string_new(NULL), json_object() };
+    *call =
+        (DraftCall){ index, g_strdup(id), g_string_new(NULL), g_string_new(NULL), json_object() };
     g_ptr_array_add(draft->calls, call);
     return call;
 }
@@ -87,8 +88,9 @@ parse_arguments(const char *text, gboolean cut, char **problem)
         *problem = g_strdup("Your reply reached the length limit before this call was complete. "
                             "Send less at once.");
     else if (!json_is_null(args))
-        *problem = g_strdup_printf("The arguments are not one JSON object (%s). Send the call again.",
-                                   args ? "another type" : why.text);
+        *problem =
+            g_strdup_printf("The arguments are not one JSON object (%s). Send the call again.",
+                            args ? "another type" : why.text);
     return json_object();
 }
 
@@ -99,8 +101,8 @@ replayable_name(const char *name)
     g_autofree char *bare = g_strstrip(g_strndup(name, MAX_NAME_LENGTH));
     const char *own = g_str_has_prefix(bare, "functions.") ? bare + strlen("functions.") : bare;
 
-    return g_strcanon(g_strdup(*own ? own : "unnamed"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-",
-                      '_');
+    return g_strcanon(g_strdup(*own ? own : "unnamed"),
+                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
 }
 
 /* Some local models think aloud before they answer. */

@@ -75,7 +75,8 @@ rejoin_surrogates(const char *json, guint *held)
     return g_string_free(mended, FALSE);
 }
 
-/* Hands on the data if it is whole. Not waiting for the blank line also serves those that omit it. */
+/* Hands on the data if it is whole. Not waiting for the blank line also serves those that omit it.
+ */
 static gboolean
 offer(EventStream *stream, GError **error)
 {

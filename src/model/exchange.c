@@ -116,8 +116,9 @@ check_ending(const Reader *reader, SoupMessage *message, GError **error)
         g_set_error_literal(error, MODEL_ERROR, MODEL_ERROR_SERVER,
                             _("The model server broke off in the middle of its reply. Try again."));
     else if (state == DRAFT_FILTERED)
-        g_set_error_literal(error, MODEL_ERROR, MODEL_ERROR_REPLY,
-                            _("The provider's content filter withheld the reply. Try other words."));
+        g_set_error_literal(
+            error, MODEL_ERROR, MODEL_ERROR_REPLY,
+            _("The provider's content filter withheld the reply. Try other words."));
     else
         return TRUE;
     return FALSE;
@@ -158,7 +159,8 @@ Draft *
 exchange_run(const Exchange *exchange, const json_t *body, Refusal *refusal, GCancellable *cancel,
              GError **error)
 {
-    g_autoptr(SoupMessage) message = exchange_message_new(exchange, "POST", exchange->adapter->path);
+    g_autoptr(SoupMessage) message =
+        exchange_message_new(exchange, "POST", exchange->adapter->path);
     char *text = json_to_text(body);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
 

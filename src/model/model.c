@@ -182,6 +182,6 @@ model_rest(Model *model, const Settings *settings)
 {
     g_clear_handle_id(&model->idle_timer, g_source_remove);
     if (!settings_get(settings, "llm_base_url"))
-        model->idle_timer =
-            g_timeout_add_seconds(settings_get_number(settings, "llm_idle_seconds"), on_idle, model);
+        model->idle_timer = g_timeout_add_seconds(settings_get_number(settings, "llm_idle_seconds"),
+                                                  on_idle, model);
 }

@@ -49,7 +49,8 @@ refusal_from_event(Refusal *refusal, const json_t *event)
     gint64 code = json_get_int(found, "code", 0);
 
     if (found)
-        refusal_set(refusal, code >= 400 && code < 600 ? (guint)code : 0, NULL, json_to_text(event));
+        refusal_set(refusal, code >= 400 && code < 600 ? (guint)code : 0, NULL,
+                    json_to_text(event));
     return found != NULL;
 }
 

@@ -70,7 +70,7 @@ written_call_adopt(Message *reply, ToolIsKnown is_known, gpointer user_data)
     json_t *value;
     gsize i;
 
-    json_array_foreach (values, i, value) {
+    json_array_foreach(values, i, value) {
         const char *name = json_get_string(function_of(value), "name");
         g_autoptr(json_t) args = arguments_of(function_of(value));
 

@@ -47,7 +47,9 @@ keystore_locate(const char *name, KeyPlace *place, GError **error)
     g_autoptr(json_t) keys = read_keys(error);
     const json_t *entry = json_object_get(keys, name);
 
-    *place = !entry ? KEY_NOWHERE : json_get_string(entry, "keyring") ? KEY_IN_KEYRING : KEY_IN_FILE;
+    *place = !entry                              ? KEY_NOWHERE
+             : json_get_string(entry, "keyring") ? KEY_IN_KEYRING
+                                                 : KEY_IN_FILE;
     return keys != NULL;
 }
 

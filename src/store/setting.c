@@ -13,8 +13,8 @@ const Setting setting_table[] = {
     { "body", SETTING_CHOICE, NULL,
       N_("What Hob operates. Unset: linux where there is a display, otherwise none."),
       ONE_OF("linux", "none") },
-    { "lang", SETTING_CHOICE, NULL,
-      N_("The language of Hob's own messages. Unset: the system's."), ONE_OF("en", "zh") },
+    { "lang", SETTING_CHOICE, NULL, N_("The language of Hob's own messages. Unset: the system's."),
+      ONE_OF("en", "zh") },
     { "keystore", SETTING_CHOICE, NULL,
       N_("Where new keys go. Unset: the system's keyring if there is one, otherwise a file."),
       ONE_OF("system", "file") },
@@ -29,8 +29,8 @@ const Setting setting_table[] = {
     { "llm_vision", SETTING_CHOICE, "auto",
       N_("Whether the model gets screenshots. auto: until the server refuses one."),
       ONE_OF("auto", "on", "off") },
-    { "llm_timeout", SETTING_NUMBER, "300",
-      N_("Seconds for which a model server may stay silent."), .least = 1, .most = 3600 },
+    { "llm_timeout", SETTING_NUMBER, "300", N_("Seconds for which a model server may stay silent."),
+      .least = 1, .most = 3600 },
     { "llm_context", SETTING_NUMBER, "16384", N_("The embedded model's context, in tokens."),
       .least = 2048, .most = 262144 },
     { "llm_gpu", SETTING_CHOICE, "on", N_("Whether the embedded model may use a GPU."),
@@ -51,8 +51,8 @@ setting_find(const char *key, GError **error)
             return setting;
         text_list_add(known, setting->key);
     }
-    return error_null(error, HOB_ERROR_INVALID, _("There is no setting “%s”. The settings are: %s."),
-                      key, known->str);
+    return error_null(error, HOB_ERROR_INVALID,
+                      _("There is no setting “%s”. The settings are: %s."), key, known->str);
 }
 
 char *

@@ -33,9 +33,9 @@ list_groups(const GPtrArray *offered)
     json_t *names, *name;
     gsize i;
 
-    json_object_foreach (groups, group, names) {
+    json_object_foreach(groups, group, names) {
         g_string_append_printf(list, "%s%s (", list->len ? "; " : "", group);
-        json_array_foreach (names, i, name)
+        json_array_foreach(names, i, name)
             g_string_append_printf(list, "%s%s", i ? ", " : "", json_string_value(name));
         g_string_append_c(list, ')');
     }
@@ -67,6 +67,7 @@ load_tools(ToolCall *call, GError **error)
                      "Call these with use_tool.");
 }
 
+/* clang-format off */
 static const Tool load_tools_tool = {
     .name = "load_tools",
     .method = "tools.load",
@@ -87,6 +88,7 @@ static const Tool use_tool_tool = {
         "arguments": { "type": "object" } } }),
     .effect = EFFECT_ACT,
 };
+/* clang-format on */
 
 void
 groups_register(Registry *registry)

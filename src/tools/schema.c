@@ -29,8 +29,9 @@ as_type(const char *type, json_t *given)
     if (g_str_equal(type, "integer") && json_is_real(value)) {
         double real = json_real_value(value);
 
-        return fabs(real) < 1e15 && real == (double)(json_int_t)real ? json_integer((json_int_t)real)
-                                                                     : NULL;
+        return fabs(real) < 1e15 && real == (double)(json_int_t)real
+                   ? json_integer((json_int_t)real)
+                   : NULL;
     }
 
     gboolean fits = (g_str_equal(type, "integer") && json_is_integer(value)) ||
@@ -48,7 +49,7 @@ as_choice(const char *name, const json_t *choices, const json_t *value, GError *
     json_t *choice;
     gsize i;
 
-    json_array_foreach (choices, i, choice) {
+    json_array_foreach(choices, i, choice) {
         if (g_ascii_strcasecmp(json_string_value(choice), json_string_value(value)) == 0)
             return json_copy(choice);
         text_list_add(known, json_string_value(choice));
@@ -95,7 +96,7 @@ refuse_unknown(const json_t *schema, const char *name, GError **error)
     const char *key;
     json_t *property;
 
-    json_object_foreach (json_object_get(advertised, "properties"), key, property)
+    json_object_foreach(json_object_get(advertised, "properties"), key, property)
         text_list_add(known, key);
     return error_set(error, HOB_ERROR_INVALID, "There is no parameter \"%s\". The parameters: %s.",
                      shown, known->len ? known->str : "none");
@@ -108,12 +109,12 @@ complete(const json_t *schema, json_t *args, GError **error)
     json_t *item;
     gsize i;
 
-    json_array_foreach (json_object_get(schema, "required"), i, item) {
+    json_array_foreach(json_object_get(schema, "required"), i, item) {
         if (!json_object_get(args, json_string_value(item)))
             return error_set(error, HOB_ERROR_INVALID, "\"%s\" is required.",
                              json_string_value(item));
     }
-    json_object_foreach (json_object_get(schema, "properties"), name, item) {
+    json_object_foreach(json_object_get(schema, "properties"), name, item) {
         const json_t *fallback = json_object_get(item, "default");
 
         if (fallback && !json_object_get(args, name))
@@ -133,7 +134,7 @@ schema_apply(const json_t *schema, const json_t *args, gboolean strict, GError *
     if (args && !json_is_object(args))
         return error_null(error, HOB_ERROR_INVALID, "Send the arguments as one JSON object.");
 
-    json_object_foreach ((json_t *)args, name, given) {
+    json_object_foreach((json_t *)args, name, given) {
         const json_t *property = json_object_get(properties, name);
 
         if (json_is_null(given) || (!property && !strict))
@@ -157,7 +158,7 @@ schema_public(const json_t *schema)
     json_t *property;
     void *next;
 
-    json_object_foreach_safe (properties, next, name, property) {
+    json_object_foreach_safe(properties, next, name, property) {
         if (json_get_bool(property, "hidden"))
             json_object_del(properties, name);
     }

@@ -21,9 +21,12 @@ const char *
 trust_name(Trust trust)
 {
     static const char *const names[] = {
-        [TRUST_SILENT_TURN] = "silent_turn", [TRUST_NOTIFICATION_TURN] = "notification_turn",
-        [TRUST_GUEST] = "guest",             [TRUST_WAKE_TURN] = "wake_turn",
-        [TRUST_USER_TURN] = "user_turn",     [TRUST_OWNER] = "owner",
+        [TRUST_SILENT_TURN] = "silent_turn",
+        [TRUST_NOTIFICATION_TURN] = "notification_turn",
+        [TRUST_GUEST] = "guest",
+        [TRUST_WAKE_TURN] = "wake_turn",
+        [TRUST_USER_TURN] = "user_turn",
+        [TRUST_OWNER] = "owner",
     };
 
     return names[trust];

@@ -51,6 +51,7 @@ typedef struct {
     const char *doing;   /* For the person, untranslated: "Tapping". */
     const char *schema;  /* See schema.h; NULL if there are no parameters. */
     Effect effect;
+    guint needs;           /* The capabilities that it takes, for whoever registers it to check. */
     gboolean needs_vision; /* Its whole result is a picture. */
     guint deadline_ms;     /* 0 for the usual minute. */
 

@@ -16,7 +16,8 @@ enum { MAX_UTF8_BYTES = 4 };
 static gboolean as_json, quiet;
 
 static const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the answer as JSON, with how the turn ended") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json,
+      N_("Print the answer as JSON, with how the turn ended") },
     { "quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, N_("Do not show the steps") },
     G_OPTION_ENTRY_NULL,
 };
@@ -38,9 +39,11 @@ take_turn(Remote *remote, Status *status, const char *words, GError **error)
 static int
 ask(char **operands, GError **error)
 {
-    gboolean piped = operands[0] ? g_str_equal(operands[0], "-") && !operands[1] : !isatty(STDIN_FILENO);
-    g_autofree char *words = piped ? terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error)
-                                   : g_strjoinv(" ", operands);
+    gboolean piped =
+        operands[0] ? g_str_equal(operands[0], "-") && !operands[1] : !isatty(STDIN_FILENO);
+    g_autofree char *words =
+        piped ? terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error)
+              : g_strjoinv(" ", operands);
 
     if (!words || !mind_check_words(words, error))
         return EXIT_USAGE;

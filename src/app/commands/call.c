@@ -15,15 +15,17 @@ static gboolean as_json;
 static json_t *
 parse_arguments(const char *operand, GError **error)
 {
-    g_autofree char *text = g_strcmp0(operand, "-") == 0 ? terminal_read_all(MAX_ARGUMENTS_BYTES, error)
-                                                         : g_strdup(text_is_blank(operand) ? "{}" : operand);
+    g_autofree char *text = g_strcmp0(operand, "-") == 0
+                                ? terminal_read_all(MAX_ARGUMENTS_BYTES, error)
+                                : g_strdup(text_is_blank(operand) ? "{}" : operand);
     json_error_t why;
     g_autoptr(json_t) args = text ? json_loads(text, JSON_REJECT_DUPLICATES, &why) : NULL;
 
     if (text && !json_is_object(args))
-        return error_null(error, HOB_ERROR_INVALID,
-                          _("The arguments must be one JSON object, such as '{\"eid\": \"e7\"}' (%s)."),
-                          args ? "[…]" : why.text);
+        return error_null(
+            error, HOB_ERROR_INVALID,
+            _("The arguments must be one JSON object, such as '{\"eid\": \"e7\"}' (%s)."),
+            args ? "[…]" : why.text);
     return g_steal_pointer(&args);
 }
 
@@ -34,7 +36,7 @@ find_picture(json_t *result)
     const char *key;
     json_t *child;
 
-    json_object_foreach (result, key, child) {
+    json_object_foreach(result, key, child) {
         if (json_get_string(child, "png_base64"))
             return child;
     }
@@ -50,7 +52,8 @@ save_picture(json_t *holder, const char *path, GError **error)
         return error_set(error, HOB_ERROR_FAILED, "%s", _("The result has no picture to save."));
 
     g_autofree guchar *png = g_base64_decode(json_get_string(holder, "png_base64"), &length);
-    if (!g_file_set_contents_full(path, (const char *)png, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    if (!g_file_set_contents_full(path, (const char *)png, (gssize)length, G_FILE_SET_CONTENTS_NONE,
+                                  0600, error))
         return FALSE;
     json_object_del(holder, "png_base64");
     json_set_string(holder, "file", path);
@@ -85,7 +88,8 @@ call(char **operands, GError **error)
     g_auto(Remote) remote = { 0 };
     remote_init(&remote);
     g_autoptr(json_t) result = remote_request(
-        &remote, json_pack("{ss ss so}", "op", "call", "name", operands[0], "arguments", args), NULL, NULL, error);
+        &remote, json_pack("{ss ss so}", "op", "call", "name", operands[0], "arguments", args),
+        NULL, NULL, error);
     if (!result) {
         (*error)->code = HOB_ERROR_FAILED; /* Whatever went wrong, the command was used rightly. */
         return EXIT_FAILED;
@@ -104,13 +108,16 @@ const Command call_command = {
     .name = "call",
     .operands = N_("NAME [JSON]"),
     .summary = N_("Run one tool, and print its result"),
-    .details = N_("NAME is a tool's name or its method. With - for JSON, it is read from standard input.\n"
-                  "Example: hob call launch_app '{\"label\": \"Calculator\"}'\n"),
-    .options = (const GOptionEntry[]){
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &picture_path, N_("Save the result's picture as a PNG"), N_("FILE") },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print plain JSON on a terminal too") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .details =
+        N_("NAME is a tool's name or its method. With - for JSON, it is read from standard input.\n"
+           "Example: hob call launch_app '{\"label\": \"Calculator\"}'\n"),
+    .options =
+        (const GOptionEntry[]){
+            { "output", 'o', 0, G_OPTION_ARG_FILENAME, &picture_path,
+              N_("Save the result's picture as a PNG"), N_("FILE") },
+            { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print plain JSON on a terminal too") },
+            G_OPTION_ENTRY_NULL,
+        },
     .most_operands = 2,
     .run = call,
 };
@@ -125,11 +132,11 @@ signature_of(const json_t *tool)
     json_t *property, *required;
     gsize i;
 
-    json_object_foreach (json_object_get(schema, "properties"), name, property) {
+    json_object_foreach(json_object_get(schema, "properties"), name, property) {
         g_autofree char *optional = g_strdup_printf("[%s]", name);
         const char *shown = optional;
 
-        json_array_foreach (json_object_get(schema, "required"), i, required)
+        json_array_foreach(json_object_get(schema, "required"), i, required)
             shown = g_str_equal(json_string_value(required), name) ? name : shown;
         text_list_add(list, shown);
     }
@@ -144,7 +151,8 @@ tools(char **operands, GError **error)
     gsize i;
 
     remote_init(&remote);
-    g_autoptr(json_t) result = remote_request(&remote, json_pack("{ss}", "op", "tools"), NULL, NULL, error);
+    g_autoptr(json_t) result =
+        remote_request(&remote, json_pack("{ss}", "op", "tools"), NULL, NULL, error);
     if (!result)
         return EXIT_FAILED;
     if (json_get_string(result, "caveat"))
@@ -153,7 +161,7 @@ tools(char **operands, GError **error)
         terminal_print_json(json_object_get(result, "tools"));
         return EXIT_DONE;
     }
-    json_array_foreach (json_object_get(result, "tools"), i, tool) {
+    json_array_foreach(json_object_get(result, "tools"), i, tool) {
         g_autofree char *signature = signature_of(tool);
 
         terminal_print("%s\n    %s", signature, json_get_string(tool, "description"));
@@ -164,9 +172,10 @@ tools(char **operands, GError **error)
 const Command tools_command = {
     .name = "tools",
     .summary = N_("List the tools that this device can serve"),
-    .options = (const GOptionEntry[]){
-        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .options =
+        (const GOptionEntry[]){
+            { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
+            G_OPTION_ENTRY_NULL,
+        },
     .run = tools,
 };

@@ -22,7 +22,8 @@ typedef struct {
 int command_run(const Command *command, char **arguments);
 
 /* Puts a key in the keystore, and tells the person where it went. */
-gboolean command_store_key(const Settings *settings, const char *name, const char *key, GError **error);
+gboolean command_store_key(const Settings *settings, const char *name, const char *key,
+                           GError **error);
 
 /* Prints the self-check's findings for a person. Returns the exit status that they deserve. */
 int command_print_findings(json_t *findings);

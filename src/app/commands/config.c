@@ -13,7 +13,9 @@
 static gboolean as_json, reveal;
 
 static const char *const source_names[] = {
-    [SOURCE_DEFAULT] = "default", [SOURCE_FILE] = "file", [SOURCE_ENVIRONMENT] = "environment",
+    [SOURCE_DEFAULT] = "default",
+    [SOURCE_FILE] = "file",
+    [SOURCE_ENVIRONMENT] = "environment",
 };
 
 /* {key, value, source, help}. A secret is masked unless --reveal was given. */
@@ -30,8 +32,9 @@ describe(const Settings *settings, const Setting *setting, GError **error)
         return NULL;
 
     gboolean masked = setting->kind == SETTING_SECRET && !reveal && (value || place != KEY_NOWHERE);
-    return json_pack("{ss ss? ss ss}", "key", setting->key, "value", masked ? MASK : value, "source",
-                     place != KEY_NOWHERE ? "keystore" : source, "help", _(setting->help));
+    return json_pack("{ss ss? ss ss}", "key", setting->key, "value", masked ? MASK : value,
+                     "source", place != KEY_NOWHERE ? "keystore" : source, "help",
+                     _(setting->help));
 }
 
 static int
@@ -47,7 +50,7 @@ list(const Settings *settings, const Setting *unused, const char *none, GError *
     }
     if (as_json)
         terminal_print_json(all);
-    json_array_foreach (as_json ? NULL : all, i, row) {
+    json_array_foreach(as_json ? NULL : all, i, row) {
         const char *value = json_get_string(row, "value");
         gboolean overridden = g_str_equal(json_get_string(row, "source"), "environment");
 
@@ -61,7 +64,8 @@ list(const Settings *settings, const Setting *unused, const char *none, GError *
 static int
 get(const Settings *settings, const Setting *setting, const char *none, GError **error)
 {
-    g_autoptr(json_t) row = settings_check(settings, error) ? describe(settings, setting, error) : NULL;
+    g_autoptr(json_t) row =
+        settings_check(settings, error) ? describe(settings, setting, error) : NULL;
 
     if (row && as_json)
         terminal_print_json(row);
@@ -123,7 +127,8 @@ command_store_key(const Settings *settings, const char *name, const char *key, G
     if (place == KEY_IN_KEYRING)
         terminal_note("%s", _("The key is in the system's keyring."));
     else if (place == KEY_IN_FILE)
-        terminal_note(_("No keyring is in use, so the key is in %s, which only you can read."), path);
+        terminal_note(_("No keyring is in use, so the key is in %s, which only you can read."),
+                      path);
     return place != KEY_NOWHERE;
 }
 
@@ -133,8 +138,11 @@ config(char **operands, GError **error)
     static const struct {
         const char *verb;
         guint least, most; /* Operands, the verb included. */
-        int (*run)(const Settings *settings, const Setting *setting, const char *value, GError **error);
-    } verbs[] = { { "list", 0, 1, list }, { "get", 2, 2, get }, { "set", 2, 3, set }, { "unset", 2, 2, unset } };
+        int (*run)(const Settings *settings, const Setting *setting, const char *value,
+                   GError **error);
+    } verbs[] = {
+        { "list", 0, 1, list }, { "get", 2, 2, get }, { "set", 2, 3, set }, { "unset", 2, 2, unset }
+    };
     g_autoptr(Settings) settings = settings_load();
     guint count = g_strv_length(operands);
 
@@ -148,7 +156,8 @@ config(char **operands, GError **error)
             return EXIT_USAGE;
         return verbs[i].run(settings, setting, count > 2 ? operands[2] : NULL, error);
     }
-    return error_set(error, HOB_ERROR_INVALID, _("Usage: hob config %s"), _(config_command.operands));
+    return error_set(error, HOB_ERROR_INVALID, _("Usage: hob config %s"),
+                     _(config_command.operands));
 }
 
 const Command config_command = {
@@ -157,11 +166,12 @@ const Command config_command = {
     .summary = N_("Show or change the settings"),
     .details = N_("Without VALUE, set reads it from a prompt or standard input: do that for keys.\n"
                   "The variable HOB_KEY overrides the setting key.\n"),
-    .options = (const GOptionEntry[]){
-        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
-        { "reveal", 0, 0, G_OPTION_ARG_NONE, &reveal, N_("Print a key, and not stars") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .options =
+        (const GOptionEntry[]){
+            { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
+            { "reveal", 0, 0, G_OPTION_ARG_NONE, &reveal, N_("Print a key, and not stars") },
+            G_OPTION_ENTRY_NULL,
+        },
     .most_operands = 3,
     .run = config,
 };

@@ -15,7 +15,7 @@ status_of(json_t *findings)
     json_t *finding;
     gsize i;
 
-    json_array_foreach (findings, i, finding) {
+    json_array_foreach(findings, i, finding) {
         if (finding_level(finding) == LEVEL_FAIL)
             return EXIT_FAILED;
     }
@@ -29,7 +29,7 @@ command_print_findings(json_t *findings)
     json_t *finding;
     gsize i;
 
-    json_array_foreach (findings, i, finding) {
+    json_array_foreach(findings, i, finding) {
         g_autofree char *level = terminal_pad(_(words[finding_level(finding)]), LEVEL_COLUMNS);
         const char *fix = json_get_string(finding, "fix");
 
@@ -56,10 +56,12 @@ doctor(char **operands, GError **error)
 const Command doctor_command = {
     .name = "doctor",
     .summary = N_("Check that everything works, and say how to mend what does not"),
-    .details = N_("A model server is sent one tiny request. The exit status is 1 if any check fails.\n"),
-    .options = (const GOptionEntry[]){
-        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .details =
+        N_("A model server is sent one tiny request. The exit status is 1 if any check fails.\n"),
+    .options =
+        (const GOptionEntry[]){
+            { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
+            G_OPTION_ENTRY_NULL,
+        },
     .run = doctor,
 };

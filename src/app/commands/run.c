@@ -19,7 +19,8 @@ run(char **operands, GError **error)
         return EXIT_FAILED;
 
     /* Scripts wait for the first word, so it is never translated. */
-    terminal_print("ready: %s", _("Hob is listening. Use “hob ask” or “hob chat”; Ctrl-C ends it."));
+    terminal_print("ready: %s",
+                   _("Hob is listening. Use “hob ask” or “hob chat”; Ctrl-C ends it."));
     while (!remote_is_signalled(&remote))
         g_main_context_iteration(NULL, TRUE);
     return EXIT_DONE;
@@ -29,10 +30,11 @@ const Command run_command = {
     .name = "run",
     .summary = N_("Live in the foreground, serving the other commands"),
     .details = N_("A running Hob keeps the conversation, and the model warm, between commands.\n"),
-    .options = (const GOptionEntry[]){
-        { "no-ball", 0, 0, G_OPTION_ARG_NONE, &no_ball, N_("Show nothing on the desktop") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .options =
+        (const GOptionEntry[]){
+            { "no-ball", 0, 0, G_OPTION_ARG_NONE, &no_ball, N_("Show nothing on the desktop") },
+            G_OPTION_ENTRY_NULL,
+        },
     .run = run,
 };
 
@@ -51,7 +53,8 @@ stop(char **operands, GError **error)
         if (!result)
             return EXIT_FAILED;
     }
-    terminal_note("%s", json_get_bool(result, "stopped") ? _("Stopped.") : _("Hob is not doing anything."));
+    terminal_note("%s", json_get_bool(result, "stopped") ? _("Stopped.")
+                                                         : _("Hob is not doing anything."));
     return EXIT_DONE;
 }
 

@@ -61,14 +61,16 @@ find_preset(const char *answer, GError **error)
             return &presets[i];
         text_list_add(names, presets[i].name);
     }
-    return error_null(error, HOB_ERROR_INVALID, _("Nothing was changed. Choose one of: %s."), names->str);
+    return error_null(error, HOB_ERROR_INVALID, _("Nothing was changed. Choose one of: %s."),
+                      names->str);
 }
 
 static const Preset *
 choose_preset(GError **error)
 {
-    terminal_note("%s\n", _("Which model should Hob think with? A server is sent your requests, and "
-                            "what Hob sees on the screen."));
+    terminal_note("%s\n",
+                  _("Which model should Hob think with? A server is sent your requests, and "
+                    "what Hob sees on the screen."));
     for (gsize i = 0; i < G_N_ELEMENTS(presets); i++)
         terminal_note("  %zu  %-11s %s", i + 1, presets[i].name, _(presets[i].about));
     terminal_note("%s", "");
@@ -82,8 +84,10 @@ static gboolean
 fill_in(char **value, const char *key, const char *option, const char *question,
         const char *suggestion, GError **error)
 {
-    g_autofree char *prompt = text_is_blank(suggestion) ? g_strdup_printf("%s:", question ? question : "")
-                                                        : g_strdup_printf("%s [%s]:", question ? question : "", suggestion);
+    g_autofree char *prompt =
+        text_is_blank(suggestion)
+            ? g_strdup_printf("%s:", question ? question : "")
+            : g_strdup_printf("%s [%s]:", question ? question : "", suggestion);
     g_autofree char *answer = !option && question ? terminal_ask(prompt, FALSE) : NULL;
     const char *chosen = option ? option : text_is_blank(answer) ? suggestion : answer;
 
@@ -112,17 +116,20 @@ ask_for_key(const Preset *preset, const Settings *settings, Choice *choice, GErr
     }
     choice->keep_key = has_key;
     if (preset->key == KEY_NEEDED && !has_key && !settings_get(settings, "llm_api_key"))
-        return error_set(error, HOB_ERROR_INVALID, _("Nothing was changed: %s needs an API key."), preset->about);
+        return error_set(error, HOB_ERROR_INVALID, _("Nothing was changed: %s needs an API key."),
+                         preset->about);
     return TRUE;
 }
 
 static gboolean
-gather(const Preset *preset, gboolean guided, const Settings *settings, Choice *choice, GError **error)
+gather(const Preset *preset, gboolean guided, const Settings *settings, Choice *choice,
+       GError **error)
 {
     gboolean asks = guided || isatty(STDIN_FILENO);
 
     if (!preset->url && url_option)
-        return error_set(error, HOB_ERROR_INVALID, "%s", _("The embedded model has no address. Use: hob setup other"));
+        return error_set(error, HOB_ERROR_INVALID, "%s",
+                         _("The embedded model has no address. Use: hob setup other"));
     if (!preset->url) {
         /* Hob may later run from any folder. */
         g_autofree char *file = model_option && g_file_test(model_option, G_FILE_TEST_IS_REGULAR)
@@ -131,9 +138,10 @@ gather(const Preset *preset, gboolean guided, const Settings *settings, Choice *
 
         return fill_in(&choice->model, "llm_model", file, NULL, NULL, error);
     }
-    return fill_in(&choice->url, "llm_base_url", url_option, asks && !*preset->url ? _("Address") : NULL,
-                   preset->url, error) &&
-           fill_in(&choice->model, "llm_model", model_option, asks ? _("Model") : NULL, preset->model, error) &&
+    return fill_in(&choice->url, "llm_base_url", url_option,
+                   asks && !*preset->url ? _("Address") : NULL, preset->url, error) &&
+           fill_in(&choice->model, "llm_model", model_option, asks ? _("Model") : NULL,
+                   preset->model, error) &&
            ask_for_key(preset, settings, choice, error);
 }
 
@@ -141,7 +149,9 @@ static gboolean
 save(const Choice *choice, const Settings *settings, GError **error)
 {
     const SettingChange changes[] = {
-        { "llm_base_url", choice->url }, { "llm_model", choice->model }, { "llm_api", NULL },
+        { "llm_base_url", choice->url },
+        { "llm_model", choice->model },
+        { "llm_api", NULL },
     };
 
     if (choice->key ? !command_store_key(settings, "llm_api_key", choice->key, error)
@@ -177,7 +187,8 @@ setup(char **operands, GError **error)
     const Preset *preset = operands[0] ? find_preset(operands[0], error) : choose_preset(error);
     g_auto(Choice) choice = { 0 };
 
-    if (!preset || !gather(preset, !operands[0], settings, &choice, error) || !save(&choice, settings, error))
+    if (!preset || !gather(preset, !operands[0], settings, &choice, error) ||
+        !save(&choice, settings, error))
         return EXIT_FAILED;
     if (preset->advice)
         terminal_note("%s", _(preset->advice));
@@ -188,13 +199,17 @@ const Command setup_command = {
     .name = "setup",
     .operands = "[embedded | deepseek | openai | gemini | openrouter | ollama | other]",
     .summary = N_("Choose the model"),
-    .details = N_("The key is read from a prompt or standard input. The choice is saved, and then checked.\n"),
-    .options = (const GOptionEntry[]){
-        { "model", 0, 0, G_OPTION_ARG_FILENAME, &model_option, N_("The model's name, or for the embedded model a GGUF file"), N_("NAME") },
-        { "url", 0, 0, G_OPTION_ARG_FILENAME, &url_option, N_("The server's address"), "URL" },
-        { "no-check", 0, 0, G_OPTION_ARG_NONE, &no_check, N_("Do not try the model afterwards") },
-        G_OPTION_ENTRY_NULL,
-    },
+    .details = N_(
+        "The key is read from a prompt or standard input. The choice is saved, and then checked.\n"),
+    .options =
+        (const GOptionEntry[]){
+            { "model", 0, 0, G_OPTION_ARG_FILENAME, &model_option,
+              N_("The model's name, or for the embedded model a GGUF file"), N_("NAME") },
+            { "url", 0, 0, G_OPTION_ARG_FILENAME, &url_option, N_("The server's address"), "URL" },
+            { "no-check", 0, 0, G_OPTION_ARG_NONE, &no_check,
+              N_("Do not try the model afterwards") },
+            G_OPTION_ENTRY_NULL,
+        },
     .most_operands = 1,
     .run = setup,
 };

@@ -5,6 +5,7 @@
 #include "body/installed-app.h"
 #include "body/linux/windows.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
 
@@ -122,7 +123,9 @@ static GAppLaunchContext *
 launch_context(void)
 {
     static const char *const switches[] = {
-        "ACCESSIBILITY_ENABLED", "GNOME_ACCESSIBILITY", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON",
+        "ACCESSIBILITY_ENABLED",
+        "GNOME_ACCESSIBILITY",
+        "QT_LINUX_ACCESSIBILITY_ALWAYS_ON",
     };
     GAppLaunchContext *context = g_app_launch_context_new();
     g_auto(GStrv) ours = g_listenv();
@@ -145,9 +148,11 @@ launch_context(void)
 
 /* The app is the person's now: it must outlive Hob, and not get its terminal's Ctrl-C. */
 static void
-detach(gpointer unused)
+detach(gpointer folder)
 {
     setsid();
+    if (folder && chdir(folder) != 0)
+        errno = 0; /* Then it starts where Hob is. */
     signal(SIGPIPE, SIG_DFL);
 }
 
@@ -160,17 +165,20 @@ watch_process(GDesktopAppInfo *app, GPid pid, gpointer data)
         *process = (int)syscall(SYS_pidfd_open, pid, 0);
 }
 
-/* Sets `process` to a descriptor that is readable once it has ended, if it is Hob that spawns it. */
+/* Sets `process` to a descriptor that is readable once it has ended, if it is Hob that spawns it.
+ */
 static gboolean
 spawn(GDesktopAppInfo *app, const char *url, int *process, GError **error)
 {
     g_autoptr(GAppLaunchContext) context = launch_context();
+    const char *folder = g_desktop_app_info_has_key(app, "Path") ? NULL : g_get_home_dir();
     GList urls = { .data = (gpointer)url };
-    /* With Hob's own streams, the app would hold open the pipe that a script reads the answer from. */
+    /* With Hob's own streams, the app would hold open the pipe that a script reads the answer from.
+     */
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     gboolean started = g_desktop_app_info_launch_uris_as_manager_with_fds(
-        app, url ? &urls : NULL, context, G_SPAWN_SEARCH_PATH, detach, NULL, watch_process, process,
-        nowhere, nowhere, nowhere, error);
+        app, url ? &urls : NULL, context, G_SPAWN_SEARCH_PATH, detach, (gpointer)folder,
+        watch_process, process, nowhere, nowhere, nowhere, error);
 
     if (nowhere >= 0)
         close(nowhere);
@@ -193,7 +201,8 @@ is_of_app(const Launch *launch, xcb_window_t id)
     g_autoptr(Window) window = window_describe(launch->desktop->x11, id);
 
     for (char **name = launch->names; window && *name; name++) {
-        if (g_ascii_strcasecmp(*name, window->instance) == 0 || g_ascii_strcasecmp(*name, window->class) == 0)
+        if (g_ascii_strcasecmp(*name, window->instance) == 0 ||
+            g_ascii_strcasecmp(*name, window->class) == 0)
             return TRUE;
     }
     return FALSE;

@@ -37,7 +37,8 @@ open_address(const char *address, gboolean is_bus)
     if (!address || !g_str_has_prefix(address, "unix:") || strchr(address, ';') ||
         sd_bus_new(&connection) < 0 || sd_bus_set_address(connection, address) < 0 ||
         sd_bus_set_bus_client(connection, is_bus) < 0 ||
-        sd_bus_set_method_call_timeout(connection, CALL_TIMEOUT_US) < 0 || sd_bus_start(connection) < 0)
+        sd_bus_set_method_call_timeout(connection, CALL_TIMEOUT_US) < 0 ||
+        sd_bus_start(connection) < 0)
         return NULL;
     return g_steal_pointer(&connection);
 }
@@ -47,14 +48,20 @@ static void
 register_events(Atspi *atspi)
 {
     static const char *const events[] = {
-        "object:children-changed", "object:state-changed",    "object:property-change",
-        "object:text-changed",     "object:selection-changed", "object:visible-data-changed",
-        "document:",               "window:",
+        "object:children-changed",
+        "object:state-changed",
+        "object:property-change",
+        "object:text-changed",
+        "object:selection-changed",
+        "object:visible-data-changed",
+        "document:",
+        "window:",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(events); i++)
-        sd_bus_call_method_async(atspi->bus, NULL, "org.a11y.atspi.Registry", "/org/a11y/atspi/registry",
-                                 "org.a11y.atspi.Registry", "RegisterEvent", NULL, NULL, "s", events[i]);
+        sd_bus_call_method_async(atspi->bus, NULL, "org.a11y.atspi.Registry",
+                                 "/org/a11y/atspi/registry", "org.a11y.atspi.Registry",
+                                 "RegisterEvent", NULL, NULL, "s", events[i]);
 }
 
 static void

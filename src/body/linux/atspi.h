@@ -8,6 +8,7 @@
 #include <systemd/sd-bus.h>
 
 #define ATSPI_ACCESSIBLE "org.a11y.atspi.Accessible"
+#define ATSPI_ACTION "org.a11y.atspi.Action"
 #define ATSPI_APPLICATION "org.a11y.atspi.Application"
 #define ATSPI_COMPONENT "org.a11y.atspi.Component"
 #define ATSPI_EDITABLE_TEXT "org.a11y.atspi.EditableText"
@@ -33,8 +34,8 @@ typedef struct {
 
 typedef struct {
     sd_bus *bus;
-    char *id;          /* Of this run of the bus. */
-    GHashTable *apps;  /* Bus name to AtspiApp. */
+    char *id;         /* Of this run of the bus. */
+    GHashTable *apps; /* Bus name to AtspiApp. */
     sd_bus_slot *watch;
     guint watched_pid; /* Only the events of the app in front count as changes. */
     gint64 changed_at; /* Monotonic. */

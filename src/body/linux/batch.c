@@ -62,7 +62,8 @@ batch_call(Batch *batch, const char *key, const char *interface, const char *met
     const char *path = key + strcspn(key, "/");
     g_autofree char *destination = g_strndup(key, (gsize)(path - key));
     /* A tree may hold objects of other processes, which only the bus reaches. */
-    gboolean direct = peer_of(batch) && g_hash_table_lookup(batch->atspi->apps, destination) == batch->app;
+    gboolean direct =
+        peer_of(batch) && g_hash_table_lookup(batch->atspi->apps, destination) == batch->app;
     Call *call = g_new(Call, 1);
     va_list arguments;
 
@@ -129,7 +130,9 @@ process(Batch *batch)
 gboolean
 batch_run(Batch *batch, guint silence_ms, GCancellable *cancel, GError **error)
 {
-    const char *name = !batch->app ? "The accessibility bus" : batch->app->name ? batch->app->name : "The app";
+    const char *name = !batch->app        ? "The accessibility bus"
+                       : batch->app->name ? batch->app->name
+                                          : "The app";
 
     batch->heard_at = g_get_monotonic_time();
     for (send_waiting(batch); batch->flying.length > 0; send_waiting(batch)) {
@@ -140,7 +143,8 @@ batch_run(Batch *batch, guint silence_ms, GCancellable *cancel, GError **error)
             return FALSE;
         if (deadline_passed(deadline))
             return error_set(error, HOB_ERROR_TIMED_OUT,
-                             "%s is not responding. Wait and look again, or tell the person.", name);
+                             "%s is not responding. Wait and look again, or tell the person.",
+                             name);
         if (busy)
             continue;
 

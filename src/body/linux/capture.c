@@ -19,9 +19,9 @@ capture_region(X11 *x11, Rect region, Size size, GError **error)
     for (int row = 0; row < size.height; row += step) {
         int rows = MIN(step, size.height - row);
         Rect place = image_band_for(image, region, row, rows);
-        xcb_get_image_cookie_t asked =
-            xcb_get_image(x11->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, x11->root, (gint16)place.x,
-                          (gint16)place.y, (guint16)place.width, (guint16)place.height, G_MAXUINT32);
+        xcb_get_image_cookie_t asked = xcb_get_image(
+            x11->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, x11->root, (gint16)place.x, (gint16)place.y,
+            (guint16)place.width, (guint16)place.height, G_MAXUINT32);
         g_autofree xcb_get_image_reply_t *reply = xcb_get_image_reply(x11->connection, asked, NULL);
 
         if (!reply || xcb_get_image_data_length(reply) != place.width * place.height * 4)

@@ -8,7 +8,7 @@ enum {
     FIRST_REACTION_MS = 250, /* How long an app gets to show any reaction at all. */
     BUSY_MS = 20,            /* An app this slow to answer a ping was in the middle of something. */
     SETTLE_DEADLINE_MS = 1500,
-    PING_DEADLINE_MS = 5000,
+    PING_DEADLINE_MS = 3000,
     FOCUS_DEADLINE_MS = 2000,
     RECHECK_MS = 50,
 };
@@ -57,6 +57,7 @@ set_watching(Desktop *desktop, gboolean watching)
 void
 desktop_watch(Desktop *desktop)
 {
+    desktop->deaf_window = XCB_NONE;
     if (desktop->atspi)
         desktop->atspi->watched_pid = desktop->seen_pid;
     set_watching(desktop, TRUE);
@@ -102,20 +103,24 @@ desktop_await_event(Desktop *desktop, Deadline deadline, GCancellable *cancel, G
 }
 
 gboolean
-desktop_await_app(Desktop *desktop, Deadline deadline, GCancellable *cancel)
+desktop_await_app(Desktop *desktop, GCancellable *cancel)
 {
+    Deadline deadline = deadline_after_ms(PING_DEADLINE_MS);
     X11 *x11 = desktop->x11;
     xcb_window_t window = windows_active(x11);
 
     if (desktop->atspi)
         desktop->atspi->watched_pid = x11_get_number(x11, window, ATOM_NET_WM_PID, 0);
-    if (window == XCB_NONE || !x11_ping(x11, window))
+    if (window == XCB_NONE || window == desktop->deaf_window || !x11_ping(x11, window))
         return FALSE;
 
     /* A window that closes never answers. */
     while (x11->pings_answered != x11->pings_sent) {
-        if (deadline_passed(deadline) || windows_active(x11) != window ||
-            !desktop_await_event(desktop, MIN(deadline, deadline_after_ms(RECHECK_MS)), cancel, NULL))
+        if (deadline_passed(deadline))
+            desktop->deaf_window = window;
+        if (window == desktop->deaf_window || windows_active(x11) != window ||
+            !desktop_await_event(desktop, MIN(deadline, deadline_after_ms(RECHECK_MS)), cancel,
+                                 NULL))
             return FALSE;
     }
     return TRUE;
@@ -131,13 +136,14 @@ await_quiet(Desktop *desktop, int first_reaction_ms, GCancellable *cancel, GErro
     for (;;) {
         Deadline prompt = deadline_after_ms(BUSY_MS);
 
-        desktop_await_app(desktop, deadline_after_ms(PING_DEADLINE_MS), cancel);
+        desktop_await_app(desktop, cancel);
         if (deadline_passed(prompt))
             rested = deadline_after_ms(QUIET_MS);
         pump(desktop);
 
         gint64 changed = changed_at(desktop);
-        Deadline quiet = MAX(rested, changed ? changed + QUIET_MS * G_TIME_SPAN_MILLISECOND : reaction);
+        Deadline quiet =
+            MAX(rested, changed ? changed + QUIET_MS * G_TIME_SPAN_MILLISECOND : reaction);
         desktop->restless = !deadline_passed(quiet);
         if (!desktop->restless || deadline_passed(deadline))
             return !g_cancellable_set_error_if_cancelled(cancel, error);

@@ -13,6 +13,7 @@ typedef struct {
     xcb_window_t seen_window;
     guint seen_pid;
 
+    xcb_window_t deaf_window; /* Has let a ping go unanswered in this action. */
     gint64 acted_at;
     gboolean restless; /* The last wait for quiet ran out, and no look has said so yet. */
 } Desktop;
@@ -35,7 +36,7 @@ gboolean desktop_await_event(Desktop *desktop, Deadline deadline, GCancellable *
                              GError **error);
 
 /* Whether the app in front confirmed that it has read all the input sent so far. */
-gboolean desktop_await_app(Desktop *desktop, Deadline deadline, GCancellable *cancel);
+gboolean desktop_await_app(Desktop *desktop, GCancellable *cancel);
 
 /* The app that owns a node, by its key. */
 const AtspiApp *desktop_app_of(const Desktop *desktop, const char *key, GError **error);

@@ -143,7 +143,8 @@ search_app(Atspi *atspi, const AtspiApp *app, const Window *window, gboolean own
     for (guint i = 0; i < keys->len; i++) {
         const char *key = keys->pdata[i];
 
-        batch_call(batch, key, ATSPI_ACCESSIBLE, "GetState", batch_store_states, &tops[i].states, "");
+        batch_call(batch, key, ATSPI_ACCESSIBLE, "GetState", batch_store_states, &tops[i].states,
+                   "");
         batch_call(batch, key, ATSPI_ACCESSIBLE, "GetRole", batch_store_int, &tops[i].role, "");
         batch_get(batch, key, ATSPI_ACCESSIBLE, "Name", batch_store_text, &tops[i].name);
     }
@@ -157,7 +158,8 @@ search_app(Atspi *atspi, const AtspiApp *app, const Window *window, gboolean own
 }
 
 static gboolean
-search_owners(Atspi *atspi, const Window *window, Front *front, GCancellable *cancel, GError **error)
+search_owners(Atspi *atspi, const Window *window, Front *front, GCancellable *cancel,
+              GError **error)
 {
     GHashTableIter iter;
     gpointer value;
@@ -203,7 +205,8 @@ gboolean
 front_find(Atspi *atspi, const Window *window, Front *front, GCancellable *cancel, GError **error)
 {
     front->popups = g_ptr_array_new_with_free_func(g_free);
-    return refresh_apps(atspi, cancel, error) && search_owners(atspi, window, front, cancel, error) &&
+    return refresh_apps(atspi, cancel, error) &&
+           search_owners(atspi, window, front, cancel, error) &&
            (front->window || search_strangers(atspi, window, front, cancel, error));
 }
 

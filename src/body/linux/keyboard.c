@@ -11,7 +11,6 @@ enum {
     MAX_KEYS_AHEAD = 32,
     /* For an app that answers no ping: how long it gets to read keys before they change meaning. */
     BLIND_READ_MS = 200,
-    READ_DEADLINE_MS = 5000,
 };
 
 static void
@@ -57,7 +56,7 @@ plan(Keymap *keymap, const Chord *chord, xcb_keycode_t codes[5])
 static gboolean
 let_app_read(Desktop *desktop, Keymap *keymap, GCancellable *cancel, GError **error)
 {
-    gboolean answered = desktop_await_app(desktop, deadline_after_ms(READ_DEADLINE_MS), cancel);
+    gboolean answered = desktop_await_app(desktop, cancel);
 
     if (!answered && keymap_has_lent(keymap))
         wait_ms(BLIND_READ_MS, NULL, NULL);

@@ -38,7 +38,8 @@ survey(Keymap *keymap, XkbKeymap *layout, XkbState *state)
     xkb_layout_index_t group = xkb_state_serialize_layout(state, XKB_STATE_LAYOUT_EFFECTIVE);
     xkb_keycode_t last = MIN(xkb_keymap_max_keycode(layout), KEYCODES - 1);
 
-    keymap->caps_locked = (xkb_state_serialize_mods(state, XKB_STATE_MODS_LOCKED) & XCB_MOD_MASK_LOCK) != 0;
+    keymap->caps_locked =
+        (xkb_state_serialize_mods(state, XKB_STATE_MODS_LOCKED) & XCB_MOD_MASK_LOCK) != 0;
     for (int shifted = 0; shifted < 2; shifted++) {
         xkb_state_update_mask(state, shifted ? XCB_MOD_MASK_SHIFT : 0, 0, 0, 0, 0, group);
         for (xkb_keycode_t code = FIRST_USABLE_KEYCODE; code <= last; code++)
@@ -57,15 +58,17 @@ select_xtest_keyboard(X11 *x11)
 {
     guint8 code = xcb_get_setup(x11->connection)->min_keycode;
 
-    xcb_test_fake_input(x11->connection, XCB_KEY_RELEASE, code, XCB_CURRENT_TIME, XCB_NONE, 0, 0, 0);
+    xcb_test_fake_input(x11->connection, XCB_KEY_RELEASE, code, XCB_CURRENT_TIME, XCB_NONE, 0, 0,
+                        0);
 }
 
 Keymap *
 keymap_open(X11 *x11, GError **error)
 {
     xcb_connection_t *connection = x11->connection;
-    gboolean extended = xkb_x11_setup_xkb_extension(connection, XKB_X11_MIN_MAJOR_XKB_VERSION,
-                                                    XKB_X11_MIN_MINOR_XKB_VERSION, 0, NULL, NULL, NULL, NULL);
+    gboolean extended =
+        xkb_x11_setup_xkb_extension(connection, XKB_X11_MIN_MAJOR_XKB_VERSION,
+                                    XKB_X11_MIN_MINOR_XKB_VERSION, 0, NULL, NULL, NULL, NULL);
 
     select_xtest_keyboard(x11);
 
@@ -73,9 +76,11 @@ keymap_open(X11 *x11, GError **error)
     g_autoptr(XkbContext) context = xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES);
     g_autoptr(XkbKeymap) layout =
         device >= 0 ? xkb_x11_keymap_new_from_device(context, connection, device, 0) : NULL;
-    g_autoptr(XkbState) state = layout ? xkb_x11_state_new_from_device(layout, connection, device) : NULL;
+    g_autoptr(XkbState) state =
+        layout ? xkb_x11_state_new_from_device(layout, connection, device) : NULL;
     if (!state)
-        return error_null(error, HOB_ERROR_UNAVAILABLE, "The X server does not tell its keyboard layout.");
+        return error_null(error, HOB_ERROR_UNAVAILABLE,
+                          "The X server does not tell its keyboard layout.");
 
     Keymap *keymap = g_new0(Keymap, 1);
     keymap->x11 = x11;

@@ -99,7 +99,8 @@ linux_read_whole(Body *body, const Node *node, GCancellable *cancel, GError **er
 static gboolean
 check_reach(Desktop *desktop, const Gesture *gesture, GError **error)
 {
-    if (gesture->on_element && !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->at))
+    if (gesture->on_element &&
+        !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->at))
         return error_set(error, HOB_ERROR_REFUSED,
                          "Another window lies over that element, so it was not touched. Use the "
                          "keyboard, or deal with that window first.");
@@ -122,8 +123,8 @@ linux_type(Body *body, const Typing *typing, Typed *typed, GCancellable *cancel,
 {
     Desktop *desktop = begin_action(body, cancel, error);
 
-    return desktop &&
-           end_action(desktop, typing_perform(desktop, typing, typed, cancel, error), cancel, error);
+    return desktop && end_action(desktop, typing_perform(desktop, typing, typed, cancel, error),
+                                 cancel, error);
 }
 
 static gboolean
@@ -131,16 +132,18 @@ linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, 
 {
     Desktop *desktop = begin_action(body, cancel, error);
 
-    return desktop && end_action(desktop, keyboard_press(desktop, chords, count, FALSE, cancel, error),
-                                 cancel, error);
+    return desktop &&
+           end_action(desktop, keyboard_press(desktop, chords, count, FALSE, cancel, error), cancel,
+                      error);
 }
 
 /* Back closes what lies on top, if anything does, and otherwise is a browser's Back. */
 static Chord
 back_chord(Desktop *desktop)
 {
-    if (window_has_popup(desktop->x11, desktop->seen_window) ||
-        window_is_dialog(desktop->x11, desktop->seen_window))
+    g_autoptr(GArray) popups = window_popups(desktop->x11, desktop->seen_window);
+
+    if (popups->len > 0 || window_is_dialog(desktop->x11, desktop->seen_window))
         return (Chord){ .name = "Escape" };
     return (Chord){ MODIFIER_ALT, "Left" };
 }
@@ -180,8 +183,9 @@ describe_window(X11 *x11, const Window *window)
     g_autofree char *id = g_strdup_printf("w%x", window->id);
     g_autofree char *title = text_one_line(window->title, 120);
 
-    return json_pack("{ss ss ss sb sb}", "id", id, "title", title, "pkg", window->instance, "active",
-                     window->id == windows_active(x11), "minimized", window_is_minimized(x11, window->id));
+    return json_pack("{ss ss ss sb sb}", "id", id, "title", title, "pkg", window->instance,
+                     "active", window->id == windows_active(x11), "minimized",
+                     window_is_minimized(x11, window->id));
 }
 
 static json_t *
@@ -209,8 +213,8 @@ linux_focus_window(Body *body, const char *id, GCancellable *cancel, GError **er
     Desktop *desktop = begin_action(body, cancel, error);
     xcb_window_t window = (xcb_window_t)g_ascii_strtoull(id + 1, NULL, 16);
 
-    return desktop &&
-           end_action(desktop, desktop_bring_to_front(desktop, window, cancel, error), cancel, error);
+    return desktop && end_action(desktop, desktop_bring_to_front(desktop, window, cancel, error),
+                                 cancel, error);
 }
 
 static GPtrArray *
@@ -226,7 +230,8 @@ start_app(Body *body, GDesktopAppInfo *app, const char *url, GCancellable *cance
         return apps_launch(app, url, NULL, cancel, error);
 
     Desktop *desktop = begin_action(body, cancel, error);
-    return desktop && end_action(desktop, apps_launch(app, url, desktop, cancel, error), cancel, error);
+    return desktop &&
+           end_action(desktop, apps_launch(app, url, desktop, cancel, error), cancel, error);
 }
 
 static gboolean
@@ -287,8 +292,9 @@ linux_body_new(void)
                           "(Xorg) session when you log in.");
         break;
     case SESSION_NONE:
-        body->lacking = _("There is no display, so Hob has no screen to use. Run it in a desktop "
-                          "session, or try “./run demo” in its checkout, which makes a virtual one.");
+        body->lacking =
+            _("There is no display, so Hob has no screen to use. Run it in a desktop "
+              "session, or try “./run demo” in its checkout, which makes a virtual one.");
         break;
     }
     return body;

@@ -9,6 +9,7 @@ sources += files(
   'keymap.c',
   'linux.c',
   'observe.c',
+  'place.c',
   'pointer.c',
   'roles.c',
   'typing.c',

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "body/linux/front.h"
+#include "body/linux/place.h"
 #include "body/linux/walk.h"
 
 enum {
@@ -11,50 +12,6 @@ enum {
     RETRY_MS = 40,
     LISTED_WINDOWS = 12,
 };
-
-typedef struct {
-    int scale;
-    Point shift;
-} Placement;
-
-static int
-placed(int value, int scale, int shift)
-{
-    return (int)CLAMP((gint64)value * scale + shift, G_MININT / 2, G_MAXINT / 2);
-}
-
-static void
-place(Node *node, const Placement *placement)
-{
-    Rect *box = &node->bounds;
-    int scale = placement->scale;
-
-    *box = (Rect){ placed(box->x, scale, placement->shift.x), placed(box->y, scale, placement->shift.y),
-                   placed(box->width, scale, 0), placed(box->height, scale, 0) };
-    for (guint i = 0; i < node->children->len; i++)
-        place(node->children->pdata[i], placement);
-}
-
-/* Toolkits count in their own units, which on a scaled screen are several pixels. GTK 4 also
- * counts from its window, inside a border that it does not tell. */
-static void
-place_on_screen(Node *root, const Window *window, Toolkit toolkit)
-{
-    Rect told = root->bounds;
-    Rect real = toolkit == TOOLKIT_GTK4 ? window->content : window->bounds;
-    Placement placement = { .scale = 1 };
-
-    if (!rect_is_empty(told))
-        placement.scale = CLAMP((real.width + told.width / 2) / told.width, 1, 4);
-    if (toolkit == TOOLKIT_GTK4)
-        placement.shift = (Point){
-            real.x + (real.width - placed(told.width, placement.scale, 0)) / 2,
-            real.y + (real.height - placed(told.height, placement.scale, 0)) / 2,
-        };
-    if (toolkit == TOOLKIT_GTK4)
-        root->bounds.x = root->bounds.y = 0;
-    place(root, &placement);
-}
 
 static char *
 describe_bare_desktop(X11 *x11)
@@ -90,9 +47,10 @@ read_window(Desktop *desktop, const Window *window, Screen *screen, GCancellable
 
     g_free(screen->app);
     screen->app = g_strdup(front.app->name);
-    screen->root = walk_window(desktop->atspi, front.app, front.window, front.popups, cancel, error);
+    screen->root =
+        walk_window(desktop->atspi, front.app, front.window, front.popups, cancel, error);
     if (screen->root)
-        place_on_screen(screen->root, window, front.app->toolkit);
+        place_on_screen(desktop->x11, window, front.app->toolkit, screen->root);
     return screen->root != NULL;
 }
 
@@ -119,11 +77,12 @@ observe_once(Desktop *desktop, GCancellable *cancel, GError **error)
     if (desktop->atspi && !read_window(desktop, window, screen, cancel, error))
         return NULL;
     if (!screen->root)
-        screen->hint = desktop->atspi ? g_strdup_printf("%s lists no elements: its accessibility is off, "
-                                                        "or it has none. Closing it and opening it with "
-                                                        "launch_app may help.",
-                                                        screen->app)
-                                      : g_strdup(desktop->atspi_error);
+        screen->hint = desktop->atspi
+                           ? g_strdup_printf("%s lists no elements: its accessibility is off, "
+                                             "or it has none. Closing it and opening it with "
+                                             "launch_app may help.",
+                                             screen->app)
+                           : g_strdup(desktop->atspi_error);
     return g_steal_pointer(&screen);
 }
 

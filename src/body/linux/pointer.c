@@ -35,8 +35,8 @@ click(X11 *x11, guint8 button, int times)
 static guint8
 physical(X11 *x11, guint8 button)
 {
-    g_autofree xcb_get_pointer_mapping_reply_t *mapping =
-        xcb_get_pointer_mapping_reply(x11->connection, xcb_get_pointer_mapping(x11->connection), NULL);
+    g_autofree xcb_get_pointer_mapping_reply_t *mapping = xcb_get_pointer_mapping_reply(
+        x11->connection, xcb_get_pointer_mapping(x11->connection), NULL);
 
     for (int i = 0; mapping && i < mapping->map_len; i++) {
         if (xcb_get_pointer_mapping_map(mapping)[i] == button)

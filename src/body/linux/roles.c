@@ -72,7 +72,8 @@ static const Meaning meanings[] = {
     [ATSPI_ROLE_TABLE_COLUMN_HEADER] = { "Header", NODE_CLICKABLE },
     [ATSPI_ROLE_TABLE_ROW] = { "Row" },
     [ATSPI_ROLE_TABLE_ROW_HEADER] = { "Header", NODE_CLICKABLE },
-    [ATSPI_ROLE_TERMINAL] = { "Terminal", NODE_TERMINAL | NODE_EDITABLE | NODE_CLICKABLE, CONTENT_FIELD },
+    [ATSPI_ROLE_TERMINAL] = { "Terminal", NODE_TERMINAL | NODE_EDITABLE | NODE_CLICKABLE,
+                              CONTENT_FIELD },
     [ATSPI_ROLE_TEXT] = { "Text", 0, CONTENT_FIELD },
     [ATSPI_ROLE_TOGGLE_BUTTON] = { "Toggle", NODE_CLICKABLE },
     [ATSPI_ROLE_TOOL_BAR] = { "ToolBar" },
@@ -100,7 +101,8 @@ apply_field(Node *node, int role, guint64 states)
     if (HAS_STATE(states, MULTI_LINE))
         node->flags |= NODE_MULTILINE;
     if (role != ATSPI_ROLE_TERMINAL && role != ATSPI_ROLE_SPIN_BUTTON)
-        node->role = node->flags & NODE_MULTILINE || !(node->flags & NODE_EDITABLE) ? "Text" : "Entry";
+        node->role =
+            node->flags & NODE_MULTILINE || !(node->flags & NODE_EDITABLE) ? "Text" : "Entry";
 }
 
 Content
@@ -115,11 +117,48 @@ roles_apply(Node *node, int role, guint64 states)
     node->flags |= meaning->flags | flags_of(states);
 
     /* On the web, a combo box or a mere block can be a field. */
-    if (HAS_STATE(states, EDITABLE) && HAS_STATE(states, FOCUSABLE) && role != ATSPI_ROLE_TABLE_CELL)
+    if (HAS_STATE(states, EDITABLE) && HAS_STATE(states, FOCUSABLE) &&
+        role != ATSPI_ROLE_TABLE_CELL)
         content = CONTENT_FIELD;
     if (content == CONTENT_FIELD)
         apply_field(node, role, states);
-    if (node->flags & NODE_CLICKABLE && !HAS_STATE(states, SENSITIVE) && !HAS_STATE(states, ENABLED))
+    if (node->flags & NODE_CLICKABLE && !HAS_STATE(states, SENSITIVE) &&
+        !HAS_STATE(states, ENABLED))
         node->flags |= NODE_DISABLED;
     return content;
+}
+
+static gboolean
+is_class_name(const Node *node)
+{
+    const char *name = node->name;
+    gsize letters = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z);
+
+    if (name[letters] != '\0' || letters < 4)
+        return FALSE;
+    if (g_str_has_prefix(name, "Gtk") || g_str_has_prefix(name, "Adw"))
+        return g_ascii_isupper(name[3]);
+    /* An app's own class. Only for a box, since a button may well read "GitHub". */
+    return node->flags & NODE_LAYOUT && g_ascii_islower(name[1]) && strpbrk(name + 1, G_CSET_A_2_Z);
+}
+
+void
+roles_mend_gtk4_name(Node *node)
+{
+    gsize length = node->name ? strlen(node->name) : 0;
+    gsize half = length / 2;
+
+    if (length == 0)
+        return;
+    if (is_class_name(node)) {
+        if (strstr(node->name, "Popover") && !strstr(node->name, "Bar"))
+            node->flags |= NODE_FLOATING | NODE_POPOVER;
+        /* For a nameless button, even "GtkMenuButton" is a clue. */
+        if (!node->id && node->flags & NODE_CLICKABLE && !(node->flags & NODE_EDITABLE))
+            node->id = g_strdup(node->name);
+        g_clear_pointer(&node->name, g_free);
+    } else if (node->flags & NODE_CLICKABLE && length % 2 == 1 && node->name[half] == ' ' &&
+               strncmp(node->name, node->name + half + 1, half) == 0) {
+        node->name[half] = '\0';
+    }
 }

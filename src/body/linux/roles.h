@@ -15,3 +15,6 @@ typedef enum {
 
 /* Sets the node's role and adds to its flags. Returns what else is worth reading of it. */
 Content roles_apply(Node *node, int role, guint64 states);
+
+/* GTK 4 names a widget that has no name after its class, and says a button's label twice. */
+void roles_mend_gtk4_name(Node *node);

@@ -39,13 +39,15 @@ read_field(const Field *field, Contents *contents, GError **error)
 
     contents_clear(contents);
     contents->length = -1;
-    batch_get(batch, field->node->key, ATSPI_TEXT, "CharacterCount", batch_store_int, &contents->length);
+    batch_get(batch, field->node->key, ATSPI_TEXT, "CharacterCount", batch_store_int,
+              &contents->length);
     if (!batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error))
         return FALSE;
     if (field->node->flags & NODE_PASSWORD || contents->length < 0)
         return TRUE;
     if (contents->length > WALK_MAX_TEXT_CHARS)
-        return error_set(error, HOB_ERROR_REFUSED, "The field holds over %d characters, too many to check.",
+        return error_set(error, HOB_ERROR_REFUSED,
+                         "The field holds over %d characters, too many to check.",
                          WALK_MAX_TEXT_CHARS);
 
     batch_call(batch, field->node->key, ATSPI_TEXT, "GetText", batch_store_text, &text, "ii", 0,
@@ -66,7 +68,8 @@ is_done(const Typing *typing, const Contents *before, const Contents *now)
     if (now->text) {
         const char *kept = typing->append && before->text ? before->text : "";
 
-        return g_str_has_prefix(now->text, kept) && g_str_equal(now->text + strlen(kept), typing->text);
+        return g_str_has_prefix(now->text, kept) &&
+               g_str_equal(now->text + strlen(kept), typing->text);
     }
 
     /* Some toolkits count in UTF-16. */
@@ -92,7 +95,8 @@ read_back(const Field *field, const Typing *typing, const Contents *before, int 
     while (read_field(field, now, error)) {
         if (is_done(typing, before, now) || now->length < 0 || deadline_passed(deadline))
             return TRUE;
-        if (!desktop_await_event(field->desktop, deadline_after_ms(RECHECK_MS), field->cancel, error))
+        if (!desktop_await_event(field->desktop, deadline_after_ms(RECHECK_MS), field->cancel,
+                                 error))
             return FALSE;
     }
     return FALSE;
@@ -121,7 +125,8 @@ move_caret_to_end(const Field *field, const Contents *now, GError **error)
 {
     g_autoptr(Batch) batch = batch_new(field->desktop->atspi, field->app);
 
-    batch_call(batch, field->node->key, ATSPI_TEXT, "SetCaretOffset", batch_ignore, NULL, "i", now->length);
+    batch_call(batch, field->node->key, ATSPI_TEXT, "SetCaretOffset", batch_ignore, NULL, "i",
+               now->length);
     return batch_run(batch, BATCH_PATIENCE_MS, field->cancel, error);
 }
 
@@ -142,8 +147,9 @@ key_in(Desktop *desktop, const Typing *typing, GCancellable *cancel, GError **er
                          "rest with \"append\".",
                          MAX_KEYED_CHARS);
     if (typing->field && strchr(typing->text, '\t'))
-        return error_set(error, HOB_ERROR_INVALID,
-                         "In this field a tab would move the focus, so nothing was typed. Use spaces.");
+        return error_set(
+            error, HOB_ERROR_INVALID,
+            "In this field a tab would move the focus, so nothing was typed. Use spaces.");
 
     if (typing->field && typing->append)
         add_chord(chords, (Chord){ MODIFIER_CTRL, "End" });
@@ -156,7 +162,8 @@ key_in(Desktop *desktop, const Typing *typing, GCancellable *cancel, GError **er
     for (const char *p = typing->text; *p; p = g_utf8_next_char(p))
         add_chord(chords, *p == '\n' ? (Chord){ MODIFIER_SHIFT, "Return" }
                                      : (Chord){ .character = g_utf8_get_char(p) });
-    return keyboard_press(desktop, (const Chord *)(gpointer)chords->data, chords->len, TRUE, cancel, error);
+    return keyboard_press(desktop, (const Chord *)(gpointer)chords->data, chords->len, TRUE, cancel,
+                          error);
 }
 
 static gboolean
@@ -194,7 +201,8 @@ typing_perform(Desktop *desktop, const Typing *typing, Typed *typed, GCancellabl
         return key_in(desktop, typing, cancel, error);
     }
 
-    Field field = { desktop, desktop_app_of(desktop, typing->field->key, error), typing->field, cancel };
+    Field field = { desktop, desktop_app_of(desktop, typing->field->key, error), typing->field,
+                    cancel };
     if (!field.app || !read_field(&field, &before, error) ||
         !fill(&field, typing, &before, &now, &typed->via, error))
         return FALSE;

@@ -75,8 +75,8 @@ on_length(sd_bus_message *reply, gpointer data)
         node->flags |= count < node->length ? NODE_PARTIAL : 0;
     }
     if (count > 0)
-        batch_call(walk->batch, node->key, ATSPI_TEXT, "GetText", batch_store_text, &node->value, "ii",
-                   0, count);
+        batch_call(walk->batch, node->key, ATSPI_TEXT, "GetText", batch_store_text, &node->value,
+                   "ii", 0, count);
 }
 
 static void
@@ -116,14 +116,34 @@ on_attributes(sd_bus_message *reply, gpointer data)
     }
 }
 
+/* Only its action tells a tick box in a list from a blank cell. */
+static void
+on_cell_action(sd_bus_message *reply, gpointer data)
+{
+    Node *node = data;
+    g_autofree char *action = NULL;
+
+    batch_store_text(reply, &action);
+    if (g_strcmp0(action, "toggle") == 0) {
+        node->role = "CheckBox";
+        node->flags |= NODE_CHECKABLE;
+    }
+}
+
 static void
 seek_label(Visit *self)
 {
     Batch *batch = self->walk->batch;
     Node *node = self->node;
 
-    batch_get(batch, node->key, ATSPI_ACCESSIBLE, "Description", batch_store_text, &node->description);
-    batch_get(batch, node->key, ATSPI_ACCESSIBLE, "AccessibleId", batch_store_text, &node->id);
+    if (self->role == ATSPI_ROLE_TABLE_CELL) {
+        batch_call(batch, node->key, ATSPI_ACTION, "GetName", on_cell_action, node, "i", 0);
+        return;
+    }
+    batch_get(batch, node->key, ATSPI_ACCESSIBLE, "Description", batch_store_text,
+              &node->description);
+    if (!node->id)
+        batch_get(batch, node->key, ATSPI_ACCESSIBLE, "AccessibleId", batch_store_text, &node->id);
     batch_call(batch, node->key, ATSPI_ACCESSIBLE, "GetRelationSet", on_relations, self, "");
     if (self->content == CONTENT_FIELD)
         batch_call(batch, node->key, ATSPI_ACCESSIBLE, "GetAttributes", on_attributes, node, "");
@@ -145,7 +165,8 @@ read_content(Visit *self)
         (self->content == CONTENT_PROSE && (walk->whole || text_is_blank(node->name))))
         batch_get(walk->batch, node->key, ATSPI_TEXT, "CharacterCount", on_length, self);
     for (int i = 0; self->content >= CONTENT_NUMBER && !walk->whole && i < 3; i++)
-        batch_get(walk->batch, node->key, ATSPI_VALUE, numbers[i], batch_store_double, &self->numbers[i]);
+        batch_get(walk->batch, node->key, ATSPI_VALUE, numbers[i], batch_store_double,
+                  &self->numbers[i]);
 }
 
 /* The last of the second round to be asked, and so to be answered. */
@@ -157,14 +178,17 @@ on_child_count(sd_bus_message *reply, gpointer data)
     Node *node = self->node;
 
     batch_store_int(reply, &self->child_count);
-    if (!reply || self->role == ATSPI_ROLE_TOOL_TIP)
+    if (!reply || self->role == ATSPI_ROLE_TOOL_TIP ||
+        g_strcmp0(node->name, "GtkTooltipWindow") == 0)
         return;
     /* GTK 4 calls the pages of a stack visible, and gives those behind no size. */
-    if (walk->toolkit == TOOLKIT_GTK4 && self->depth > 0 && !walk->whole && rect_is_empty(node->bounds) &&
-        self->child_count == 0)
+    if (walk->toolkit == TOOLKIT_GTK4 && self->depth > 0 && !walk->whole &&
+        rect_is_empty(node->bounds) && self->child_count == 0)
         return;
 
     self->content = roles_apply(node, self->role, self->states);
+    if (walk->toolkit == TOOLKIT_GTK4)
+        roles_mend_gtk4_name(node);
     read_content(self);
     if (node->flags & NODE_CLICKABLE && text_is_blank(node->name) && !walk->whole)
         seek_label(self);
@@ -202,11 +226,12 @@ on_states(sd_bus_message *reply, gpointer data)
         !((gtk4 || walk->whole) && HAS_STATE(self->states, VISIBLE)))
         return;
 
-    batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetRole", batch_store_int, &self->role, "");
+    batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetRole", batch_store_int, &self->role,
+               "");
     batch_get(walk->batch, node->key, ATSPI_ACCESSIBLE, "Name", batch_store_text, &node->name);
     if (!walk->whole)
-        batch_call(walk->batch, node->key, ATSPI_COMPONENT, "GetExtents", on_extents, &node->bounds, "u",
-                   gtk4 ? ATSPI_COORD_TYPE_WINDOW : ATSPI_COORD_TYPE_SCREEN);
+        batch_call(walk->batch, node->key, ATSPI_COMPONENT, "GetExtents", on_extents, &node->bounds,
+                   "u", gtk4 ? ATSPI_COORD_TYPE_WINDOW : ATSPI_COORD_TYPE_SCREEN);
     batch_get(walk->batch, node->key, ATSPI_ACCESSIBLE, "ChildCount", on_child_count, self);
 }
 
@@ -237,12 +262,18 @@ word_content(Node *node, const Visit *self)
     if (self->content == CONTENT_PROSE && node->value) {
         g_free(node->name);
         node->name = without_embedded(node->value);
+        if (!text_is_blank(node->name))
+            node->flags &= ~NODE_LAYOUT;
         g_clear_pointer(&node->value, g_free);
     } else if (self->content == CONTENT_NUMBER) {
-        node->value = g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%g", number[0]);
+        node->value = g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE,
+                                      "%g", number[0]);
     } else if (self->content == CONTENT_POSITION && number[2] > number[1]) {
-        node->value = g_strdup_printf("%.0f%%", 100 * (number[0] - number[1]) / (number[2] - number[1]));
+        node->value =
+            g_strdup_printf("%.0f%%", 100 * (number[0] - number[1]) / (number[2] - number[1]));
     }
+    if (self->role == ATSPI_ROLE_TABLE_CELL && !node_label(node) && !(node->flags & NODE_CHECKABLE))
+        node->flags = (node->flags & ~NODE_CLICKABLE) | NODE_LAYOUT;
 }
 
 /* Drops what turned out not to show. */
@@ -251,6 +282,9 @@ tidy(const Walk *walk, Node *node)
 {
     guint kept = 0;
 
+    /* Again, for a name that came from a label. */
+    if (walk->toolkit == TOOLKIT_GTK4 && node->name && g_str_has_prefix(node->name, "Gtk"))
+        roles_mend_gtk4_name(node);
     if (!walk->whole)
         word_content(node, g_hash_table_lookup(walk->visits, node->key));
     for (guint i = 0; i < node->children->len; i++) {

@@ -19,7 +19,8 @@ windows_active(X11 *x11)
 GArray *
 windows_list(X11 *x11)
 {
-    g_autoptr(GArray) stack = x11_get_numbers(x11, x11->root, x11->atoms[ATOM_NET_CLIENT_LIST_STACKING]);
+    g_autoptr(GArray) stack =
+        x11_get_numbers(x11, x11->root, x11->atoms[ATOM_NET_CLIENT_LIST_STACKING]);
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint32));
 
     for (guint i = stack->len; i-- > 0;) {
@@ -47,7 +48,8 @@ translate(X11 *x11, xcb_window_t from, xcb_window_t to, Point point)
 {
     return xcb_translate_coordinates_reply(
         x11->connection,
-        xcb_translate_coordinates(x11->connection, from, to, (gint16)point.x, (gint16)point.y), NULL);
+        xcb_translate_coordinates(x11->connection, from, to, (gint16)point.x, (gint16)point.y),
+        NULL);
 }
 
 static Rect
@@ -67,7 +69,8 @@ window_describe(X11 *x11, xcb_window_t id)
 {
     g_autofree xcb_get_geometry_reply_t *geometry =
         xcb_get_geometry_reply(x11->connection, xcb_get_geometry(x11->connection, id), NULL);
-    g_autofree xcb_translate_coordinates_reply_t *origin = translate(x11, id, x11->root, (Point){ 0 });
+    g_autofree xcb_translate_coordinates_reply_t *origin =
+        translate(x11, id, x11->root, (Point){ 0 });
 
     if (!geometry || !origin)
         return NULL;
@@ -79,7 +82,9 @@ window_describe(X11 *x11, xcb_window_t id)
     Window window = {
         .id = id,
         .pid = x11_get_number(x11, id, ATOM_NET_WM_PID, 0),
-        .title = g_strdup(title[0] ? title[0] : old_title[0] ? old_title[0] : ""),
+        .title = g_strdup(title[0]       ? title[0]
+                          : old_title[0] ? old_title[0]
+                                         : ""),
         .instance = g_strdup(class[0] ? class[0] : "unknown"),
         .class = g_strdup(class[0] && class[1] ? class[1] : ""),
         .bounds = bounds,
@@ -138,19 +143,23 @@ is_open_popup(X11 *x11, xcb_window_t id)
            window->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT;
 }
 
-gboolean
-window_has_popup(X11 *x11, xcb_window_t id)
+GArray *
+window_popups(X11 *x11, xcb_window_t id)
 {
     g_autofree xcb_query_tree_reply_t *tree =
         xcb_query_tree_reply(x11->connection, xcb_query_tree(x11->connection, x11->root), NULL);
+    GArray *popups = g_array_new(FALSE, FALSE, sizeof(Rect));
 
     for (int i = 0; tree && i < tree->children_len; i++) {
         xcb_window_t other = xcb_query_tree_children(tree)[i];
+        g_autoptr(Window) popup = are_of_one_client(x11, other, id) && is_open_popup(x11, other)
+                                      ? window_describe(x11, other)
+                                      : NULL;
 
-        if (are_of_one_client(x11, other, id) && is_open_popup(x11, other))
-            return TRUE;
+        if (popup)
+            g_array_append_val(popups, popup->bounds);
     }
-    return FALSE;
+    return popups;
 }
 
 gboolean

@@ -27,9 +27,10 @@ void window_free(Window *window);
 gboolean window_is_minimized(X11 *x11, xcb_window_t id);
 gboolean window_is_dialog(X11 *x11, xcb_window_t id);
 
-/* Whether its app has a menu or the like open. */
-gboolean window_has_popup(X11 *x11, xcb_window_t id);
 void window_activate(X11 *x11, xcb_window_t id);
+
+/* The bounds (Rect) of the menus and the like that its app has open. */
+GArray *window_popups(X11 *x11, xcb_window_t id);
 
 /* Whether a click at the point would reach the window, or a pop-up of the same app. */
 gboolean window_is_reached_at(X11 *x11, xcb_window_t id, Point point);

@@ -36,7 +36,8 @@ intern_atoms(X11 *x11)
     for (int i = 0; i < ATOM_COUNT; i++)
         asked[i] = xcb_intern_atom(x11->connection, FALSE, strlen(atom_names[i]), atom_names[i]);
     for (int i = 0; i < ATOM_COUNT; i++) {
-        g_autofree xcb_intern_atom_reply_t *reply = xcb_intern_atom_reply(x11->connection, asked[i], NULL);
+        g_autofree xcb_intern_atom_reply_t *reply =
+            xcb_intern_atom_reply(x11->connection, asked[i], NULL);
 
         x11->atoms[i] = reply ? reply->atom : XCB_NONE;
     }
@@ -93,7 +94,8 @@ x11_measure(X11 *x11, Size *size, GError **error)
 gboolean
 x11_has_xtest(X11 *x11)
 {
-    const xcb_query_extension_reply_t *extension = xcb_get_extension_data(x11->connection, &xcb_test_id);
+    const xcb_query_extension_reply_t *extension =
+        xcb_get_extension_data(x11->connection, &xcb_test_id);
 
     return extension && extension->present;
 }
@@ -107,7 +109,10 @@ x11_sync(X11 *x11)
 void
 x11_watch(X11 *x11, gboolean watching)
 {
-    guint32 mask = watching ? XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE : 0;
+    /* GTK answers a ping to those who watch the root's children, and Qt to those who watch it. */
+    guint32 all = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_STRUCTURE_NOTIFY |
+                  XCB_EVENT_MASK_PROPERTY_CHANGE;
+    guint32 mask = watching ? all : 0;
 
     xcb_change_window_attributes(x11->connection, x11->root, XCB_CW_EVENT_MASK, &mask);
     x11_sync(x11);
@@ -148,9 +153,10 @@ x11_poll_fd(const X11 *x11)
 static xcb_get_property_reply_t *
 get_property(X11 *x11, xcb_window_t window, xcb_atom_t property, guint8 format)
 {
-    xcb_get_property_cookie_t asked =
-        xcb_get_property(x11->connection, FALSE, window, property, XCB_ATOM_ANY, 0, MAX_PROPERTY_WORDS);
-    g_autofree xcb_get_property_reply_t *reply = xcb_get_property_reply(x11->connection, asked, NULL);
+    xcb_get_property_cookie_t asked = xcb_get_property(x11->connection, FALSE, window, property,
+                                                       XCB_ATOM_ANY, 0, MAX_PROPERTY_WORDS);
+    g_autofree xcb_get_property_reply_t *reply =
+        xcb_get_property_reply(x11->connection, asked, NULL);
 
     return reply && reply->format == format ? g_steal_pointer(&reply) : NULL;
 }

@@ -125,8 +125,10 @@ fake_hub_resolve(FakeHub *hub, SoupServerMessage *message)
 static void
 fake_hub_list(FakeHub *hub, SoupServerMessage *message)
 {
-    char *text = fake_hub_sum(hub, JSON([{"path": "README.md", "size": 1},
-                                         {"path": "model.gguf", "lfs": {"oid": "%s"}}]));
+    char *text = fake_hub_sum(hub, JSON([
+                                  { "path" : "README.md", "size" : 1 },
+                                  { "path" : "model.gguf", "lfs" : { "oid" : "%s" } }
+                              ]));
 
     soup_server_message_set_status(message, SOUP_STATUS_OK, NULL);
     soup_server_message_set_response(message, "text/plain", SOUP_MEMORY_TAKE, text, strlen(text));

@@ -1,0 +1,122 @@
+# shellcheck shell=bash
+# Installs what ./run, ./check and .ci/run need. They source this file.
+
+# Debian's names. Ubuntu has the same.
+# shellcheck disable=SC2034
+{
+    BUILD_PACKAGES=(
+        gcc libc6-dev meson ninja-build pkg-config gettext
+        libglib2.0-dev libsoup-3.0-dev libjansson-dev libsecret-1-dev libsystemd-dev
+        libatspi2.0-dev libxcb1-dev libxcb-xkb-dev libxcb-xtest0-dev libxkbcommon-dev
+        libxkbcommon-x11-dev libpixman-1-dev libpng-dev
+        at-spi2-core ca-certificates glib-networking
+    )
+    DESKTOP_PACKAGES=(
+        xvfb xauth openbox x11-utils dbus libglib2.0-bin gsettings-desktop-schemas
+        dconf-gsettings-backend adwaita-icon-theme librsvg2-common fonts-dejavu-core
+        util-linux iproute2 gnome-calculator
+    )
+    TEST_PACKAGES=(
+        mousepad featherpad galculator pcmanfm xterm shared-mime-info
+        fonts-wqy-microhei fonts-noto-color-emoji x11-xkb-utils x11-xserver-utils
+        gnome-keyring libsecret-tools openssl time
+        python3 python3-venv python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0
+    )
+    LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+}
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+# apt_install PACKAGE...: installs those that are missing.
+apt_install() {
+    local installed package missing=() as_root=()
+    installed=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+    for package; do
+        grep -qxF "$package installed" <<<"$installed" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID == 0)); then
+        say "Installing with apt: ${missing[*]}"
+    elif command -v sudo >/dev/null; then
+        say "Hob needs these packages, and will now use sudo to install them with apt: ${missing[*]}"
+        as_root=(sudo)
+    else
+        say "Hob needs packages, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+        return 1
+    fi
+    # One unreachable source fails the update, though the rest may have all that is needed.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+        -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" \
+        </dev/null >&2
+}
+
+has_apt() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+can_build() {
+    local tool
+    for tool in cc meson ninja pkg-config msgfmt; do
+        command -v "$tool" >/dev/null || return 1
+    done
+    pkg-config --exists gio-unix-2.0 libsoup-3.0 jansson libsecret-1 libsystemd atspi-2 xcb \
+        xcb-xkb xcb-xtest xkbcommon-x11 pixman-1 libpng
+}
+
+need_build_packages() {
+    if has_apt; then
+        apt_install "${BUILD_PACKAGES[@]}"
+    elif ! can_build; then
+        say "Hob installs its packages only with apt. Install these, and run this again."
+        say "Fedora: gcc meson gettext glib2-devel libsoup3-devel jansson-devel libsecret-devel" \
+            "systemd-devel at-spi2-core-devel libxcb-devel libxkbcommon-x11-devel pixman-devel" \
+            "libpng-devel glib-networking"
+        say "Arch: base-devel meson glib2 libsoup3 jansson libsecret systemd-libs at-spi2-core" \
+            "libxcb libxkbcommon-x11 pixman libpng glib-networking"
+        say "Others: what Debian calls ${BUILD_PACKAGES[*]}"
+        return 1
+    fi
+}
+
+# need_packages PACKAGE...: elsewhere than on Debian, names them and carries on.
+need_packages() {
+    if has_apt; then
+        apt_install "$@"
+    else
+        say "This needs what Debian calls: $*"
+    fi
+}
+
+# build FOLDER [MESON OPTION...]: silent unless there is work to do. Needs $ROOT.
+build() {
+    local folder=$1 log=$1/build.log
+    shift
+    mkdir -p "$folder"
+    (
+        flock 9
+        if [[ ! -f $folder/build.ninja ]]; then
+            say "Building Hob in $folder"
+            meson setup "$@" "$folder" "$ROOT" >"$log" 2>&1 || exit
+        fi
+        ninja -C "$folder" >"$log" 2>&1
+    ) 9>"$folder/build.lock" </dev/null || {
+        tail -n 40 "$log" >&2
+        say "The build failed. All of its output is in $log."
+        return 1
+    }
+}
+
+# need_python REQUIREMENTS...: puts them in build/venv, and that on PATH. Needs $ROOT.
+need_python() {
+    local venv=$ROOT/build/venv file stamp
+    [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv "$venv"
+    for file; do
+        stamp=$venv/installed-$(sha256sum <"$file" | cut -c1-16)
+        [[ -f $stamp ]] || { "$venv/bin/pip" install --quiet -r "$file" >&2 && : >"$stamp"; } || return
+    done
+    PATH=$venv/bin:$PATH
+}
