@@ -36,4 +36,5 @@ subdir('src')
 
 executable('hob', program_sources, dependencies: core, install: true)
 
+subdir('po')
 subdir('tests/unit')

@@ -18,7 +18,7 @@ const Setting setting_table[] = {
     { "keystore", SETTING_CHOICE, NULL,
       N_("Where new keys go. Unset: the system's keyring if there is one, otherwise a file."),
       ONE_OF("system", "file") },
-    { "max_steps", SETTING_NUMBER, "25", N_("The most model calls that one turn may make."),
+    { "max_steps", SETTING_NUMBER, "25", N_("The most steps that one turn may take."),
       .least = 1, .most = 200 },
     { "llm_base_url", SETTING_URL, NULL,
       N_("The address of a model server. Unset: the embedded model.") },
