@@ -18,8 +18,9 @@ struct Dispatcher {
 typedef struct {
     Dispatcher *dispatcher;
     const Tool *tool;
-    ToolCall call; /* The handler's alone while it runs. */
-    GTask *answer; /* NULL once answered. */
+    ToolCall call;                /* The handler's alone while it runs. */
+    GTask *answer;                /* NULL once answered. */
+    GCancellable *callers_cancel; /* May be NULL. */
     guint deadline;
     GSource *cancellation;
 } Flight;
@@ -48,6 +49,7 @@ flight_free(gpointer data)
 
     json_decref(flight->call.args);
     g_object_unref(flight->call.cancel);
+    g_clear_object(&flight->callers_cancel);
     g_free(flight->call.subject);
     g_free(flight);
 }
@@ -110,7 +112,13 @@ run_handler(GTask *work, gpointer source, gpointer data, GCancellable *cancel)
 {
     Flight *flight = data;
     GError *error = NULL;
-    json_t *result = flight->tool->run(&flight->call, &error);
+    json_t *result = NULL;
+
+    /* The main loop may not yet have passed the caller's cancellation on. */
+    if (g_cancellable_is_cancelled(cancel) || g_cancellable_is_cancelled(flight->callers_cancel))
+        error_set(&error, HOB_ERROR_STOPPED, "%s", _("Stopped."));
+    else
+        result = flight->tool->run(&flight->call, &error);
 
     g_assert((result == NULL) != (error == NULL));
     if (result)
@@ -158,6 +166,7 @@ take_off(Dispatcher *dispatcher, const Entry *entry, const Caller *caller, json_
         .deadline = g_timeout_add(deadline_ms(entry->tool, args), on_deadline, flight),
         .cancellation = g_cancellable_source_new(g_task_get_cancellable(answer)),
     };
+    g_set_object(&flight->callers_cancel, g_task_get_cancellable(answer));
     g_source_set_callback(flight->cancellation, G_SOURCE_FUNC(on_cancelled), flight, NULL);
     g_source_attach(flight->cancellation, NULL);
     g_queue_push_tail(&dispatcher->flights, flight);

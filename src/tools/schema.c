@@ -25,6 +25,10 @@ as_type(const char *type, json_t *given)
         return digits ? json_string(digits) : json_is_string(given) ? json_incref(given) : NULL;
     }
 
+    if (g_str_equal(type, "object") && json_is_string(given) &&
+        text_is_blank(json_string_value(given)))
+        return json_object();
+
     g_autoptr(json_t) value = unquoted(given);
     if (g_str_equal(type, "integer") && json_is_real(value)) {
         double real = json_real_value(value);
