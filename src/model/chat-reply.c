@@ -1,5 +1,6 @@
 /* Chat completions: what comes back. Servers agree on little here, so nothing is assumed of a
  * call's id or index: either may be missing, constant, or new on every fragment. */
+#include "base/text.h"
 #include "model/chat.h"
 
 typedef struct {
@@ -22,21 +23,29 @@ is_whole_object(const char *text)
     return json_is_object(value);
 }
 
-/* The newest call that the fragment may belong to: by its index, else by its id, else the last. */
+/* The newest call with this index, unless it is -1, and with this id, unless it is NULL. */
 static DraftCall *
-candidate_for(const Draft *draft, const Fragment *fragment)
+newest_call(const Draft *draft, gint64 index, const char *id)
 {
     for (guint i = draft->calls->len; i-- > 0;) {
         DraftCall *call = draft->calls->pdata[i];
 
-        if (fragment->index >= 0 ? call->index == fragment->index
-                                 : fragment->id && g_strcmp0(call->id, fragment->id) == 0)
+        if ((index < 0 || call->index == index) && (!id || g_strcmp0(call->id, id) == 0))
             return call;
     }
-    /* A fragment without a name cannot begin a call unless it brings an id. */
-    if (draft->calls->len > 0 && (fragment->index < 0 || (!fragment->name && !fragment->id)))
-        return draft->calls->pdata[draft->calls->len - 1];
     return NULL;
+}
+
+/* The call that the fragment may belong to: by its index and id, else by one, else the last. */
+static DraftCall *
+candidate_for(const Draft *draft, const Fragment *fragment)
+{
+    DraftCall *call = newest_call(draft, fragment->index, fragment->id);
+
+    if (!call)
+        call = newest_call(draft, fragment->index, NULL);
+    /* A fragment without a name cannot begin a call unless it brings a new id. */
+    return call || fragment->name ? call : newest_call(draft, -1, fragment->id);
 }
 
 static gboolean
@@ -48,13 +57,14 @@ begins_another(const DraftCall *call, const Fragment *fragment)
     gboolean same_name = g_str_equal(call->name->str, fragment->name);
     gboolean same_id = fragment->id && g_strcmp0(call->id, fragment->id) == 0;
     gboolean other_id = fragment->id && call->id && !same_id;
+    gboolean has_arguments = !text_is_blank(fragment->arguments);
 
     if (!is_whole_object(call->arguments->str))
         return other_id && !same_name;
     if (same_id && same_name) /* Unless it is the same call said again. */
-        return *fragment->arguments && !g_str_equal(call->arguments->str, "{}") &&
+        return has_arguments && !g_str_equal(call->arguments->str, "{}") &&
                !g_str_equal(call->arguments->str, fragment->arguments);
-    return other_id || !same_name || *fragment->arguments;
+    return other_id || !same_name || has_arguments;
 }
 
 static void

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-enum { MAX_NAME_LENGTH = 64 };
-
 static void
 draft_call_free(gpointer data)
 {
@@ -94,17 +92,6 @@ parse_arguments(const char *text, gboolean cut, char **problem)
     return json_object();
 }
 
-/* A name outside these letters would make every later request invalid. */
-static char *
-replayable_name(const char *name)
-{
-    g_autofree char *bare = g_strstrip(g_strndup(name, MAX_NAME_LENGTH));
-    const char *own = g_str_has_prefix(bare, "functions.") ? bare + strlen("functions.") : bare;
-
-    return g_strcanon(g_strdup(*own ? own : "unnamed"),
-                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
-}
-
 /* Some local models think aloud before they answer. */
 static char *
 without_thinking(const char *text)
@@ -130,11 +117,10 @@ draft_finish(const Draft *draft, const GPtrArray *history)
 
     for (guint i = 0; i < draft->calls->len; i++) {
         const DraftCall *sent = draft->calls->pdata[i];
-        g_autofree char *name = replayable_name(sent->name->str);
         char *problem = NULL;
         json_t *args = parse_arguments(sent->arguments->str, reply->cut, &problem);
         const char *id = id_is_taken(reply, history, sent->id) ? NULL : sent->id;
-        ModelCall *call = message_add_call(reply, id, name, args);
+        ModelCall *call = message_add_call(reply, id, sent->name->str, args);
 
         call->problem = problem;
         call->replay = json_incref(sent->replay);

@@ -14,6 +14,7 @@ struct EventStream {
     GString *data;  /* What has come of the next event. */
     gboolean plain; /* The body is JSON, not Server-Sent Events. */
     gboolean begun;
+    gboolean after_return; /* So a line feed that comes next ends no further line. */
     guint held_surrogate;
 };
 
@@ -93,13 +94,20 @@ offer(EventStream *stream, GError **error)
 }
 
 static gboolean
+starts_json(const char *text)
+{
+    text += strspn(text, " \t");
+    return *text == '{' || *text == '[';
+}
+
+static gboolean
 end_event(EventStream *stream, GError **error)
 {
     g_autofree char *left = text_one_line(stream->data->str, 80);
 
     g_string_truncate(stream->data, 0);
     /* A bare word is a keep-alive. Broken JSON is a piece of the reply, now lost. */
-    if (*left != '{' && *left != '[')
+    if (!starts_json(left))
         return TRUE;
     g_set_error(error, MODEL_ERROR, MODEL_ERROR_SERVER,
                 _("The model server sent something that is not JSON (%s). Try again."), left);
@@ -113,7 +121,7 @@ take_line(EventStream *stream, const char *line, GError **error)
         line = text_without_mark(line);
     if (!stream->begun && !text_is_blank(line)) {
         stream->begun = TRUE;
-        stream->plain = strchr("{[", line[strspn(line, " \t")]) != NULL;
+        stream->plain = starts_json(line);
     }
 
     if (stream->plain) {
@@ -123,6 +131,10 @@ take_line(EventStream *stream, const char *line, GError **error)
     }
     if (!*line)
         return end_event(stream, error);
+
+    /* A keep-alive with no blank line after it must not spoil the next event. */
+    if (!starts_json(stream->data->str))
+        g_string_truncate(stream->data, 0);
 
     /* llama-server has sent its failures in a field called "error". */
     if (g_str_has_prefix(line, "error:"))
@@ -137,15 +149,8 @@ take_line(EventStream *stream, const char *line, GError **error)
 static gboolean
 end_line(EventStream *stream, GError **error)
 {
-    if (g_str_has_suffix(stream->line->str, "\r"))
-        g_string_truncate(stream->line, stream->line->len - 1);
+    gboolean good = take_line(stream, stream->line->str, error);
 
-    /* What carriage returns are left are themselves the ends of lines. */
-    g_auto(GStrv) lines = g_strsplit(stream->line->str, "\r", -1);
-    gboolean good = *lines || take_line(stream, "", error);
-
-    for (char **line = lines; good && *line; line++)
-        good = take_line(stream, *line, error);
     g_string_truncate(stream->line, 0);
     return good;
 }
@@ -153,21 +158,20 @@ end_line(EventStream *stream, GError **error)
 gboolean
 event_stream_feed(EventStream *stream, const char *bytes, gsize length, GError **error)
 {
-    for (const char *end = bytes + length; bytes < end;) {
-        const char *newline = memchr(bytes, '\n', (gsize)(end - bytes));
+    for (const char *p = bytes; p < bytes + length; p++) {
+        gboolean ends_line = *p == '\r' || (*p == '\n' && !stream->after_return);
 
-        g_string_append_len(stream->line, bytes, (newline ? newline : end) - bytes);
+        stream->after_return = *p == '\r';
+        if (*p != '\r' && *p != '\n')
+            g_string_append_c(stream->line, *p);
         if (stream->line->len + stream->data->len > EVENT_STREAM_MAX_EVENT_BYTES) {
             g_set_error(error, MODEL_ERROR, MODEL_ERROR_REPLY,
                         _("The model server sent an event of over %d MB, so Hob hung up."),
                         EVENT_STREAM_MAX_EVENT_BYTES >> 20);
             return FALSE;
         }
-        if (!newline)
-            break;
-        if (!end_line(stream, error))
+        if (ends_line && !end_line(stream, error))
             return FALSE;
-        bytes = newline + 1;
     }
     return TRUE;
 }

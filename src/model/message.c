@@ -1,5 +1,7 @@
 #include "model/message.h"
 
+enum { MAX_NAME_LENGTH = 64 };
+
 static void
 call_free(gpointer data)
 {
@@ -55,6 +57,17 @@ message_array_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)message_unref);
 }
 
+/* A name outside these letters would make every later request invalid. */
+static char *
+replayable_name(const char *name)
+{
+    g_autofree char *bare = g_strstrip(g_strndup(name, MAX_NAME_LENGTH));
+    const char *own = g_str_has_prefix(bare, "functions.") ? bare + strlen("functions.") : bare;
+
+    return g_strcanon(g_strdup(*own ? own : "unnamed"),
+                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+}
+
 ModelCall *
 message_add_call(Message *message, const char *id, const char *name, json_t *args)
 {
@@ -62,7 +75,7 @@ message_add_call(Message *message, const char *id, const char *name, json_t *arg
 
     /* Nine letters and digits: the one shape of id that every server takes. */
     call->id = id && *id ? g_strdup(id) : g_strdup_printf("c%08x", g_random_int());
-    call->name = g_strdup(name);
+    call->name = replayable_name(name);
     call->args = args;
     g_ptr_array_add(message->calls, call);
     return call;

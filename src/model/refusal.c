@@ -60,12 +60,15 @@ server_words(const Refusal *refusal, const char *key)
 {
     g_autoptr(json_t) body = json_loads(refusal->body, 0, NULL);
     const json_t *found = find_error(body);
+    /* Written afresh, since the server's own escapes could disguise the key. */
+    g_autofree char *rewritten = body ? json_to_text(body) : NULL;
+    const char *whole = rewritten ? rewritten : refusal->body;
     const char *candidates[] = {
         json_get_string(found, "message"),
         json_string_value(found),
         json_get_string(body, "message"),
         json_get_string(body, "detail"),
-        TEXT_MENTIONS(refusal->body, "<html", "<!doctype") ? NULL : refusal->body,
+        TEXT_MENTIONS(whole, "<html", "<!doctype") ? NULL : whole,
     };
     g_autoptr(GString) words = g_string_new(NULL);
 
@@ -79,10 +82,10 @@ server_words(const Refusal *refusal, const char *key)
 static gboolean
 means_no_credit(const Refusal *refusal)
 {
-    if (refusal->retry_after_ms)
-        return FALSE;
-    return refusal->status == SOUP_STATUS_PAYMENT_REQUIRED ||
-           TEXT_MENTIONS(refusal->body, "insufficient_quota", "insufficient balance",
+    /* OpenRouter's 402 passes by itself if it says when. */
+    if (refusal->status == SOUP_STATUS_PAYMENT_REQUIRED)
+        return !refusal->retry_after_ms;
+    return TEXT_MENTIONS(refusal->body, "insufficient_quota", "insufficient balance",
                          "insufficient credit", "credit balance");
 }
 
