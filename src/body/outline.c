@@ -106,7 +106,7 @@ has_words(const Element *element)
 }
 
 /* The order in which lines go when there are too many. */
-typedef enum { WORTH_LITTLE, WORTH_USUAL, WORTH_MOST } Worth;
+typedef enum { WORTH_LITTLE, WORTH_USUAL, WORTH_MUCH, WORTH_MOST } Worth;
 
 static Worth
 worth_of(const Line *lines, guint count, guint i)
@@ -114,8 +114,10 @@ worth_of(const Line *lines, guint count, guint i)
     const Element *element = lines[i].element;
     gboolean leaf = i + 1 == count || lines[i + 1].element->depth <= element->depth;
 
-    if (element->node->flags & (NODE_FOCUSED | NODE_FLOATING) || element->depth == 0)
+    if (element->node->flags & NODE_FOCUSED || element->depth == 0)
         return WORTH_MOST;
+    if (element->node->flags & NODE_FLOATING)
+        return WORTH_MUCH;
     return leaf && !has_words(element) && !(element->node->flags & NODE_CLICKABLE) ? WORTH_LITTLE
                                                                                    : WORTH_USUAL;
 }
