@@ -1,9 +1,22 @@
 # Every test-NAME.c is a program of its own.
 unit_tests = [
+  'aim',
+  'chat',
+  'chord',
+  'dispatcher',
   'embedded-catalogue',
   'embedded-download',
   'embedded-engine',
   'embedded-install',
+  'event-stream',
+  'history',
+  'image',
+  'installed-app',
+  'outcome',
+  'outline',
+  'refusal',
+  'schema',
+  'store',
 ]
 
 foreach name : unit_tests
