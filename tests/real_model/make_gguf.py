@@ -3,6 +3,7 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +75,9 @@ def pair_rotary_rows(weights: Weights, heads: int) -> Weights:
 
 def add_weights(writer: gguf.GGUFWriter, config: Json, checkpoint: bytes) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    deserialize: Callable[[bytes], list[tuple[str, Json]]] = safetensors.deserialize
 
-    for source, tensor in sorted(safetensors.deserialize(checkpoint)):
+    for source, tensor in sorted(deserialize(checkpoint)):
         name = names.get_name(source, try_suffixes=[".weight"])
         if name is None:
             raise ValueError(f"llama.cpp has no place for the tensor {source}")
