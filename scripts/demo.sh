@@ -18,6 +18,7 @@ inside() {
 export_settings() {
     local key value
     for key in $("$hob" config list | sed -n 's/^\([a-z_]*\) = .*/\1/p'); do
+        [[ $key != llm_api_key || ${HOB_LLM_BASE_URL:-} ]] || continue
         value=$("$hob" config get --reveal "$key")
         [[ $key != llm_model ]] || value=${value/#\~/$HOME}
         export "HOB_${key^^}=$value"

@@ -110,9 +110,9 @@ channel_free(Channel *channel)
 void
 channel_send(Channel *channel, json_t *message)
 {
-    g_autoptr(json_t) owned = message;
     g_autofree char *line = json_to_text(message);
 
+    json_decref(message);
     /* It has stopped reading. */
     if (channel->outgoing->len > MAX_BUFFERED_BYTES) {
         g_socket_shutdown(channel->socket, TRUE, TRUE, NULL);

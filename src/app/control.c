@@ -38,9 +38,9 @@ static void
 reply(Peer *peer, json_t *result, GError *error)
 {
     g_autoptr(json_t) message =
-        result ? json_pack("{so}", "result", result)
-               : json_pack("{so si}", "error", json_text(error->message), "code",
-                           error->domain == HOB_ERROR ? error->code : HOB_ERROR_FAILED);
+        error ? json_pack("{so si}", "error", json_text(error->message), "code",
+                          error->domain == HOB_ERROR ? error->code : HOB_ERROR_FAILED)
+              : json_pack("{so}", "result", result);
 
     g_clear_error(&error);
     if (peer->listener)
@@ -75,7 +75,7 @@ serve_ask(Peer *peer, const json_t *request)
 {
     App *app = peer->control->app;
     /* Read for each turn, so that a change needs no restart. */
-    g_autoptr(Settings) settings = settings_load();
+    g_autoptr(Settings) settings = settings_load_with(json_object_get(request, "overrides"));
     GError *error = NULL;
 
     if (!settings_check(settings, &error)) {
@@ -129,6 +129,16 @@ serve_stop(Peer *peer, const json_t *request)
     reply(peer, json_pack("{sb}", "stopped", stopped), NULL);
 }
 
+/* The body is chosen at the start. One that the command ruled out must not be used in silence. */
+static gboolean
+wants_another_body(const App *app, const json_t *request)
+{
+    const char *body = json_get_string(json_object_get(request, "overrides"), "body");
+
+    return app->sight && body && g_ascii_strcasecmp(body, "none") == 0 &&
+           g_strcmp0(json_get_string(request, "op"), "stop") != 0;
+}
+
 static void
 serve(Peer *peer, const json_t *request)
 {
@@ -143,6 +153,14 @@ serve(Peer *peer, const json_t *request)
     };
 
     peer->state = PEER_WAITING;
+    if (wants_another_body(peer->control->app, request)) {
+        reply(
+            peer, NULL,
+            g_error_new_literal(
+                HOB_ERROR, HOB_ERROR_FAILED,
+                _("HOB_BODY is none, but the running Hob has a body. Restart it, or set HOB_HOME.")));
+        return;
+    }
     for (gsize i = 0; i < G_N_ELEMENTS(operations); i++) {
         if (g_strcmp0(json_get_string(request, "op"), operations[i].op) == 0) {
             operations[i].serve(peer, request);

@@ -4,12 +4,13 @@
 #include "app/home.h"
 #include "base/error.h"
 #include "base/wait.h"
+#include "store/settings.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 
 /* Another Hob may be just starting or just ending: it has the lock, but does not answer. */
-enum { HANDOVER_DEADLINE_MS = 10000, HANDOVER_RETRY_MS = 10 };
+enum { HANDOVER_DEADLINE_MS = 5000, HANDOVER_RETRY_MS = 10, GREETING_RECHECK_MS = 250 };
 
 typedef struct {
     json_t *request;
@@ -95,15 +96,27 @@ on_message(json_t *message, gpointer data)
     }
 }
 
+static gboolean
+wake(gpointer unused)
+{
+    return G_SOURCE_CONTINUE;
+}
+
 static void
-converse(Remote *remote, GSocket *socket, Conversation *talk)
+converse(Remote *remote, GSocket *socket, Deadline greeting, Conversation *talk)
 {
     g_autoptr(Channel) channel = channel_new(socket, on_message, talk);
+    guint timer = g_timeout_add(GREETING_RECHECK_MS, wake, NULL);
     gboolean cancelled = FALSE;
 
     talk->channel = channel;
     talk->closed = FALSE;
-    while (!talk->reply && !talk->closed && (talk->greeted || !remote_is_signalled(remote))) {
+    while (!talk->greeted && !talk->closed && !remote_is_signalled(remote) &&
+           !deadline_passed(greeting))
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(timer);
+
+    while (talk->greeted && !talk->reply && !talk->closed) {
         if (remote_is_signalled(remote) && !cancelled) {
             channel_send(channel, json_pack("{ss}", "op", "cancel"));
             cancelled = TRUE;
@@ -127,7 +140,7 @@ reach(Remote *remote, Conversation *talk, GError **error)
             return error_set(error, HOB_ERROR_FAILED, "%s",
                              _("Hob's socket has been removed from its home. Start Hob again."));
         if (socket)
-            converse(remote, socket, talk);
+            converse(remote, socket, deadline, talk);
         else
             remote->own = control_open(&failure);
 
@@ -137,8 +150,9 @@ reach(Remote *remote, Conversation *talk, GError **error)
             return FALSE;
         }
         if (!talk->greeted && socket && deadline_passed(deadline))
-            return error_set(error, HOB_ERROR_FAILED, "%s",
-                             _("The running Hob belongs to another user, and refuses this one."));
+            return error_set(
+                error, HOB_ERROR_FAILED, "%s",
+                _("The running Hob does not answer. It may be suspended, or another user's."));
         if (!talk->greeted && !remote->own)
             wait_ms(HANDOVER_RETRY_MS, NULL, NULL);
     }
@@ -149,10 +163,13 @@ json_t *
 remote_request(Remote *remote, json_t *request, BusListener listener, gpointer user_data,
                GError **error)
 {
-    g_autoptr(json_t) owned = request;
     Conversation talk = { request, listener, user_data };
 
-    if (!reach(remote, &talk, error))
+    json_object_set_new(request, "overrides", settings_overrides());
+
+    gboolean reached = reach(remote, &talk, error);
+    json_decref(request);
+    if (!reached)
         return NULL;
 
     g_autoptr(json_t) reply = talk.reply;

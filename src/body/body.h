@@ -30,8 +30,9 @@ typedef struct {
     gboolean on_element; /* Refuse if another window lies over `at`. */
     Button button;
     int clicks;
-    int duration_ms; /* Of a hold or a stroke. */
-    Point to;        /* Where a stroke ends; for a scroll, notches to the right and down. */
+    int duration_ms;     /* Of a hold or a stroke. */
+    Point to;            /* Where a stroke ends; for a scroll, notches to the right and down. */
+    gboolean to_element; /* The same refusal, for the end of a stroke. */
 } Gesture;
 
 typedef struct {

@@ -7,6 +7,7 @@ typedef struct {
     guint number;
     guint label; /* A hash, so that no screen text is saved. */
     guint seen;
+    gint64 relabelled_at;
 } Record;
 
 struct Numbering {
@@ -108,6 +109,8 @@ numbering_assign(Numbering *numbering, const char *key, const char *label)
 
     if (!record)
         record = add_record(numbering, key, numbering->next++);
+    else if (record->label != hash_label(label))
+        record->relabelled_at = g_get_monotonic_time();
     record->label = hash_label(label);
     record->seen = numbering->outlines;
     return record->number;
@@ -135,4 +138,12 @@ numbering_was_shown_as(const Numbering *numbering, const char *key, const char *
     const Record *record = g_hash_table_lookup(numbering->records, key);
 
     return record && record->label == hash_label(label);
+}
+
+gint64
+numbering_relabelled_at(const Numbering *numbering, const char *key)
+{
+    const Record *record = g_hash_table_lookup(numbering->records, key);
+
+    return record ? record->relabelled_at : 0;
 }

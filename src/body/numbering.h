@@ -21,4 +21,7 @@ guint numbering_assign(Numbering *numbering, const char *key, const char *label)
 const char *numbering_key(const Numbering *numbering, const char *epoch, guint number);
 gboolean numbering_was_shown_as(const Numbering *numbering, const char *key, const char *label);
 
+/* When an outline last gave the key another label, on the monotonic clock; 0 if none has. */
+gint64 numbering_relabelled_at(const Numbering *numbering, const char *key);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Numbering, numbering_free)

@@ -53,6 +53,8 @@ append_states(GString *line, const Node *node)
         { NODE_CHECKED | NODE_CHECKABLE, NODE_CHECKABLE, "unchecked" },
         { NODE_SELECTED, NODE_SELECTED, "selected" },
         { NODE_EXPANDED, NODE_EXPANDED, "expanded" },
+        { NODE_REQUIRED, NODE_REQUIRED, "required" },
+        { NODE_INVALID, NODE_INVALID, "invalid" },
         { NODE_PASSWORD, NODE_PASSWORD, "password" },
         { NODE_SECRET, NODE_WITHHELD, "withheld" },
         { NODE_OPAQUE, NODE_OPAQUE, "drawn" },

@@ -132,7 +132,7 @@ grow(const Node *node, guint depth, Rect clip, Rect screen)
 
     if (node->flags & NODE_SCROLLABLE && !rect_is_empty(node->bounds))
         clip = element.visible;
-    for (guint i = node->children->len; i-- > 0;) {
+    for (guint i = node_open_children(node); i-- > 0;) {
         GNode *child =
             g_node_prepend(twig, grow(node->children->pdata[i], depth + 1, clip, screen));
 

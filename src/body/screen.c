@@ -25,6 +25,12 @@ node_free(Node *node)
     g_free(node);
 }
 
+guint
+node_open_children(const Node *node)
+{
+    return node->flags & NODE_SECRET ? 0 : node->children->len;
+}
+
 const char *
 node_label(const Node *node)
 {
@@ -70,8 +76,10 @@ end_line(GString *text)
 static gboolean
 is_run_of(const Node *child, const Node *parent)
 {
+    const char *text = child->value ? child->value : child->name;
+
     return child->children->len == 0 && !(child->flags & (NODE_CLICKABLE | NODE_EDITABLE)) &&
-           child->value && strstr(parent->value, child->value);
+           text && *text && strstr(parent->value, text);
 }
 
 static void
@@ -153,7 +161,7 @@ node_to_json(const Node *node)
     if (node->flags & NODE_OPAQUE)
         json_set_bool(object, "opaque", TRUE);
 
-    for (guint i = 0; i < node->children->len; i++)
+    for (guint i = 0; i < node_open_children(node); i++)
         json_array_append_new(children, node_to_json(node->children->pdata[i]));
     json_object_set_new(object, "children", children);
     return object;

@@ -23,6 +23,9 @@ typedef enum {
     NODE_PARTIAL = 1 << 15,  /* Has children that were not read. */
     NODE_TERMINAL = 1 << 16,
     NODE_POPOVER = 1 << 17, /* The top of a floating subtree that has a window of its own. */
+    NODE_REQUIRED = 1 << 18,
+    NODE_INVALID = 1 << 19,
+    NODE_BUSY = 1 << 20, /* Still loading. */
 } NodeFlag;
 
 #define NODE_SECRET (NODE_PASSWORD | NODE_WITHHELD)
@@ -48,6 +51,7 @@ typedef struct {
     char *app;   /* "" when no window is in front. */
     char *title; /* May be NULL. */
     Rect window;
+    guint window_id;   /* Differs between windows; 0 for none. */
     Node *root;        /* NULL when there is nothing to read. */
     char *hint;        /* Then: why, and what to do about it. */
     char *epoch;       /* Keys are comparable only within one epoch. May be NULL. */
@@ -57,6 +61,9 @@ typedef struct {
 /* Copies the key. */
 Node *node_new(const char *key, const char *role);
 void node_free(Node *node);
+
+/* How many of its children may be shown: none of a secret field's, which may repeat its text. */
+guint node_open_children(const Node *node);
 
 /* Its name, else its description; NULL if it has neither. */
 const char *node_label(const Node *node);

@@ -37,7 +37,7 @@ recall(Sight *sight)
     json_unpack(json_object_get(saved, "zoom"), "[iiiiI]", &region->x, &region->y, &region->width,
                 &region->height, &taken_ms);
     sight->zoom.taken_ms = taken_ms;
-    /* Were Hob killed, a stale copy would hand out numbers that callers already hold. */
+    /* It goes out of date with the next outline, and must not outlive a Hob that is killed. */
     unlink(path);
 }
 
@@ -167,8 +167,10 @@ sight_find(ToolCall *call, const Glance *glance, const char *name, Element *elem
                          number);
 
     /* Toolkits reuse a widget: a row for another row, or Cancel for Delete. */
-    if (element->node->flags & NODE_CLICKABLE &&
-        !numbering_was_shown_as(numbering, key, element->label)) {
+    gint64 decided_at = call->caller.decided_at;
+    gboolean relabelled = !numbering_was_shown_as(numbering, key, element->label) ||
+                          (decided_at && numbering_relabelled_at(numbering, key) > decided_at);
+    if (element->node->flags & NODE_CLICKABLE && relabelled) {
         g_autofree char *label =
             text_one_line(element->label ? element->label : "", OUTLINE_LABEL_CHARS);
 
@@ -179,6 +181,20 @@ sight_find(ToolCall *call, const Glance *glance, const char *name, Element *elem
     }
     tool_call_set_subject(call, element->label ? element->label : element->node->role);
     return TRUE;
+}
+
+gboolean
+sight_check_window(ToolCall *call, const Glance *glance, GError **error)
+{
+    const Sight *sight = sight_of(call);
+
+    /* The owner sees the real screen. */
+    if (call->caller.trust == TRUST_OWNER || !sight->has_shown ||
+        sight->shown_window == glance->screen->window_id)
+        return TRUE;
+    return error_set(error, HOB_ERROR_REFUSED,
+                     "Another window has come to the front since you last saw the screen, so no "
+                     "key was pressed. Call get_screen_element, or focus_window.");
 }
 
 static const char *
@@ -202,6 +218,8 @@ add_outline(ToolCall *call, const Screen *screen, const Outline *outline, const 
     g_autofree char *title =
         screen->title ? text_one_line(screen->title, OUTLINE_LABEL_CHARS) : NULL;
 
+    sight_of(call)->has_shown = TRUE;
+    sight_of(call)->shown_window = screen->window_id;
     if (outline->kept > 0) {
         json_set_string(result, "elements", outline->text);
     } else {

@@ -16,6 +16,9 @@ typedef struct {
     Numbering *numbering;
     Zoom zoom;
     json_t *spots;
+
+    gboolean has_shown;
+    guint shown_window;
 } Sight;
 
 /* Takes the body over. */
@@ -38,6 +41,10 @@ void glance_clear(Glance *glance);
  * longer reads as it did when the caller saw it. The element borrows from the glance. */
 gboolean sight_find(ToolCall *call, const Glance *glance, const char *name, Element *element,
                     GError **error);
+
+/* Keys go to whichever window is in front. Fails if that is not the one that the caller was last
+ * shown: the person may have switched while a model was thinking. */
+gboolean sight_check_window(ToolCall *call, const Glance *glance, GError **error);
 
 /* Adds the screen's outline, and what a caller needs to know about it, to `result`. */
 void sight_describe(ToolCall *call, const Screen *screen, json_t *result);

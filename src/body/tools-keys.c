@@ -8,6 +8,14 @@
 
 enum { MAX_TYPED_CHARS = 100000 };
 
+static void
+typed_clear(Typed *typed)
+{
+    g_free(typed->content);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+
 /* With one kind of line break, as fields store it. */
 static char *
 typable(const char *given, GError **error)
@@ -43,8 +51,10 @@ focus_field(ToolCall *call, Glance *glance, GError **error)
 
     const Node *field = node_find_flagged(element.node, NODE_EDITABLE);
     if (!field || field->flags & NODE_DISABLED)
-        return error_set(error, HOB_ERROR_INVALID,
-                         "That element takes no text now. Type into an Entry or a Text.");
+        return error_set(
+            error, HOB_ERROR_INVALID,
+            "That element takes no text now. Type into an Entry or a Text; set a slider, "
+            "a date or a list by clicking it and using press_keys.");
 
     g_autofree char *key = g_strdup(element.node->key);
     Gesture click = { GESTURE_CLICK, rect_centre(rect_intersect(field->bounds, element.visible)),
@@ -107,17 +117,17 @@ type_text(ToolCall *call, GError **error)
     g_autofree char *text = typable(json_get_string(call->args, "text"), error);
     Typing typing = { .text = text, .append = json_get_bool(call->args, "append") };
     g_auto(Glance) before = { 0 };
-    Typed typed = { 0 };
+    g_auto(Typed) typed = { 0 };
 
     if (!text || !sight_glance(call, &before, error) ||
-        (json_object_get(call->args, "eid") && !focus_field(call, &before, error)) ||
+        !(json_object_get(call->args, "eid") ? focus_field(call, &before, error)
+                                             : sight_check_window(call, &before, error)) ||
         !choose_field(before.screen, &typing, error) ||
         !body->ops->type(body, &typing, &typed, call->cancel, error))
         return NULL;
 
     json_t *result = describe_typed(&typing, &typed);
     tool_call_set_subject(call, typed.content ? text : NULL);
-    g_free(typed.content);
     sight_report(call, &before, result);
     return result;
 }
@@ -128,7 +138,7 @@ press(ToolCall *call, const Glance *before, const char *keys, GError **error)
     Body *body = sight_of(call)->body;
     g_autoptr(GArray) chords = chords_parse(keys, error);
 
-    if (!chords ||
+    if (!chords || !sight_check_window(call, before, error) ||
         !body->ops->press(body, &g_array_index(chords, Chord, 0), chords->len, call->cancel, error))
         return NULL;
 

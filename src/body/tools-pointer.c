@@ -1,12 +1,13 @@
 /* The tools that tap, hold, drag and scroll. */
 #include "base/error.h"
+#include "base/wait.h"
 #include "body/shot.h"
 #include "body/spot-guard.h"
 #include "body/tools.h"
 
 #include <glib/gi18n.h>
 
-enum { ELEMENT_HOLD_MS = 600, MISS_ZOOM_UNITS = 300 };
+enum { ELEMENT_HOLD_MS = 600, MISS_ZOOM_UNITS = 300, ENABLING_MS = 1000, RECHECK_MS = 50 };
 
 /* An action under way: the screen that it started from, and its result so far. */
 typedef struct {
@@ -47,19 +48,26 @@ set_point(json_t *result, const char *field, Point point)
     json_set_printf(result, field, "%d,%d", point.x, point.y);
 }
 
+/* A button often comes alive a moment after what enables it, so a disabled one gets that moment. */
 static gboolean
-locate(ToolCall *call, const Touch *touch, const char *argument, Point *point, GError **error)
+locate(ToolCall *call, Touch *touch, const char *argument, Point *point, GError **error)
 {
+    Deadline deadline = deadline_after_ms(ENABLING_MS);
     Element element;
 
-    if (!sight_find(call, &touch->before, argument, &element, error))
-        return FALSE;
-    if (element.node->flags & NODE_DISABLED && touch->gesture.kind != GESTURE_SCROLL)
-        return error_set(error, HOB_ERROR_REFUSED,
-                         "That element is disabled, so it was not touched. Something else must be "
-                         "done first.");
-    *point = rect_centre(element.visible);
-    return TRUE;
+    while (sight_find(call, &touch->before, argument, &element, error)) {
+        if (!(element.node->flags & NODE_DISABLED) || touch->gesture.kind == GESTURE_SCROLL) {
+            *point = rect_centre(element.visible);
+            return TRUE;
+        }
+        if (deadline_passed(deadline))
+            return error_set(error, HOB_ERROR_REFUSED,
+                             "That element is disabled, so it was not touched. Something else must "
+                             "be done first.");
+        if (!wait_ms(RECHECK_MS, call->cancel, error) || !sight_glance(call, &touch->before, error))
+            break;
+    }
+    return FALSE;
 }
 
 static gboolean
@@ -174,7 +182,7 @@ typedef struct {
 } End;
 
 static gboolean
-find_end(ToolCall *call, const Touch *touch, End end, Point *point, GError **error)
+find_end(ToolCall *call, Touch *touch, End end, Point *point, GError **error)
 {
     Point units = { (int)json_get_int(call->args, end.x, -1),
                     (int)json_get_int(call->args, end.y, -1) };
@@ -198,6 +206,7 @@ stroke(ToolCall *call, End from, End to, GError **error)
         !find_end(call, &touch, from, &touch.gesture.at, error))
         return NULL;
     touch.gesture.on_element = json_object_get(call->args, from.eid) != NULL;
+    touch.gesture.to_element = json_object_get(call->args, to.eid) != NULL;
     if (!perform(call, &touch, error))
         return NULL;
 

@@ -52,6 +52,7 @@ struct Turn {
     char *stop_reason;
 
     guint steps;
+    gint64 replied_at;
     const Limit *limit;
     gboolean nudged;        /* It has been told once that its reply was empty. */
     json_t *images;         /* Of this step. */
@@ -108,7 +109,8 @@ static Caller
 caller_of(const Turn *turn)
 {
     return (Caller){ turn->trust,
-                     model_is_blind(turn->with.model) ? PICTURES_NEVER : PICTURES_WHEN_NEEDED };
+                     model_is_blind(turn->with.model) ? PICTURES_NEVER : PICTURES_WHEN_NEEDED,
+                     turn->replied_at };
 }
 
 static gboolean
@@ -256,6 +258,7 @@ on_reply(GObject *source, GAsyncResult *pending, gpointer data)
         answer(turn, reply && reply->calls->len == 0 && !text_is_blank(reply->text) ? reply : own);
     } else if (reply) {
         turn->steps++;
+        turn->replied_at = g_get_monotonic_time();
         take_reply(turn, reply);
     } else {
         fail(turn, g_steal_pointer(&error));

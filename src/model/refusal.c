@@ -14,8 +14,8 @@ retry_after_ms(SoupMessageHeaders *headers)
     const char *ms = soup_message_headers_get_one(headers, "retry-after-ms");
     const char *after = soup_message_headers_get_one(headers, "Retry-After");
     g_autoptr(GDateTime) date = after ? soup_date_time_new_from_http_string(after) : NULL;
-    double wait = ms      ? g_ascii_strtod(ms, NULL)
-                  : date  ? (double)(g_date_time_to_unix(date) * 1000 - g_get_real_time() / 1000)
+    double wait = ms     ? g_ascii_strtod(ms, NULL)
+                  : date ? (double)g_date_time_to_unix(date) * 1e3 - (double)g_get_real_time() / 1e3
                   : after ? g_ascii_strtod(after, NULL) * 1000
                           : 0;
 

@@ -102,6 +102,18 @@ take(Settings *settings, const Setting *setting, const char *typed, SettingSourc
     }
 }
 
+/* Where the white space before a value's comment starts; its length if it has none. */
+static gsize
+comment_start(const char *value)
+{
+    const char *closing = *value && strchr("\"'", *value) ? strchr(value + 1, *value) : NULL;
+    gsize at = closing ? (gsize)(closing - value) : 0;
+
+    while (value[at] && !(value[at] == '#' && (at == 0 || g_ascii_isspace(value[at - 1]))))
+        at++;
+    return value[at] && at > 0 ? at - 1 : at;
+}
+
 static void
 take_file(Settings *settings)
 {
@@ -112,10 +124,8 @@ take_file(Settings *settings)
     for (char **key = keys; key && *key; key++) {
         const Setting *setting = setting_find(*key, NULL);
         g_autofree char *typed = g_key_file_get_value(file, GROUP, *key, NULL);
-        char *comment = strstr(typed, " #");
 
-        if (comment)
-            *comment = '\0';
+        typed[comment_start(typed)] = '\0';
         if (!setting || setting->kind == SETTING_SECRET)
             g_ptr_array_add(settings->ignored, g_strdup(*key));
         else if (!text_is_blank(typed))
@@ -123,12 +133,25 @@ take_file(Settings *settings)
     }
 }
 
+json_t *
+settings_overrides(void)
+{
+    json_t *overrides = json_object();
+
+    for (const Setting *setting = setting_table; setting->key; setting++) {
+        g_autofree char *variable = setting_variable(setting);
+
+        json_set_string(overrides, setting->key, environment_get(variable));
+    }
+    return overrides;
+}
+
 static void
-take_environment(Settings *settings)
+take_overrides(Settings *settings, const json_t *overrides)
 {
     for (const Setting *setting = setting_table; setting->key; setting++) {
         g_autofree char *variable = setting_variable(setting);
-        const char *typed = environment_get(variable);
+        const char *typed = json_get_string(overrides, setting->key);
 
         if (typed)
             take(settings, setting, typed, SOURCE_ENVIRONMENT, variable);
@@ -138,6 +161,13 @@ take_environment(Settings *settings)
 Settings *
 settings_load(void)
 {
+    return settings_load_with(NULL);
+}
+
+Settings *
+settings_load_with(const json_t *overrides)
+{
+    g_autoptr(json_t) own = settings_overrides();
     Settings *settings = g_atomic_rc_box_new0(Settings);
 
     settings->values = g_array_new(FALSE, FALSE, sizeof(Value));
@@ -148,7 +178,8 @@ settings_load(void)
         g_array_append_val(settings->values, value);
     }
     take_file(settings);
-    take_environment(settings);
+    take_overrides(settings, own);
+    take_overrides(settings, overrides);
     return settings;
 }
 
@@ -214,15 +245,22 @@ settings_source(const Settings *settings, const char *key)
     return value_of(settings, key)->source;
 }
 
-static gboolean
-apply_change(GKeyFile *file, const SettingChange *change, GError **error)
+static void
+set_keeping_comment(GKeyFile *file, const char *key, const char *value)
+{
+    g_autofree char *old = g_key_file_get_value(file, GROUP, key, NULL);
+    const char *comment = old ? old + comment_start(old) : "";
+    const char *quote = !value[comment_start(value)] ? "" : strchr(value, '"') ? "'" : "\"";
+    g_autofree char *line =
+        g_strconcat(quote, value, quote, *comment == '#' ? " " : "", comment, NULL);
+
+    g_key_file_set_value(file, GROUP, key, line);
+}
+
+static void
+apply_change(GKeyFile *file, const SettingChange *change)
 {
     g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
-
-    if (change->value && strstr(change->value, " #"))
-        return error_set(error, HOB_ERROR_INVALID,
-                         _("%s cannot hold “ #”, which starts a comment in the settings file."),
-                         change->key);
 
     /* Every other spelling of the key goes, or it would win over the new value. */
     for (char **key = keys; key && *key; key++) {
@@ -233,8 +271,7 @@ apply_change(GKeyFile *file, const SettingChange *change, GError **error)
             g_key_file_remove_key(file, GROUP, *key, NULL);
     }
     if (change->value)
-        g_key_file_set_value(file, GROUP, change->key, change->value);
-    return TRUE;
+        set_keeping_comment(file, change->key, change->value);
 }
 
 gboolean
@@ -246,10 +283,8 @@ settings_change(const SettingChange *changes, gsize count, GError **error)
 
     if (!file)
         return FALSE;
-    for (gsize i = 0; i < count; i++) {
-        if (!apply_change(file, &changes[i], error))
-            return FALSE;
-    }
+    for (gsize i = 0; i < count; i++)
+        apply_change(file, &changes[i]);
 
     g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
     return paths_write_private(path, *text ? text + strlen(HEADER) : "", error);

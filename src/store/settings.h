@@ -1,6 +1,7 @@
 /* The settings in force: each from its HOB_* variable, else the settings file, else its default. */
 #pragma once
 
+#include "base/json.h"
 #include "store/setting.h"
 
 /* A snapshot that never changes, so any thread may hold a reference. */
@@ -12,6 +13,12 @@ char *settings_path(void);
 
 /* Always gives a snapshot: what is wrong is left at its default, and settings_check() says so. */
 Settings *settings_load(void);
+
+/* This process's HOB_* variables, as {key: value}; and a snapshot in which another process's
+ * override both the file and this one's own. */
+json_t *settings_overrides(void);
+Settings *settings_load_with(const json_t *overrides);
+
 Settings *settings_ref(Settings *settings);
 void settings_unref(Settings *settings);
 

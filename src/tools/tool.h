@@ -33,6 +33,9 @@ typedef enum {
 typedef struct {
     Trust trust;
     Pictures pictures;
+    /* When it chose this call, on the monotonic clock; 0 for just now. A model chooses all the
+     * calls of a step before it has seen the result of any. */
+    gint64 decided_at;
 } Caller;
 
 typedef struct {

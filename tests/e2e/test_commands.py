@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import termios
 
@@ -54,7 +55,10 @@ def test_a_request_comes_from_words_or_standard_input(hob, server):
 
     assert hob.output("ask", "--", "-5", "times 三") == "好 ]0;title\n"
     hob.output("ask", stdin="\ufeffpiped\n")
-    assert [r.messages[1]["content"].split("] ")[1] for r in server.requests] == ["-5 times 三", "piped"]
+    assert [r.messages[1]["content"].split("] ")[1] for r in server.requests] == [
+        "-5 times 三",
+        "piped",
+    ]
     assert "at most" in hob.run("ask", stdin="x" * 500_000).stderr
 
 
@@ -99,6 +103,26 @@ def test_a_running_instance_takes_up_a_new_model(unconfigured, server):
         assert unconfigured.output("ask", "hello") == "Hello.\n"
 
 
+def test_a_commands_variables_reach_the_running_instance(living, server):
+    living.env["HOB_LLM_MODEL"] = "for-this-once"
+    living.output("ask", "summarise", "-", stdin="some text")
+    assert server.requests[0].body["model"] == "for-this-once"
+    assert server.requests[0].messages[1]["content"].endswith("summarise\n\nsome text")
+
+    living.env["HOB_BODY"] = "none"
+    assert "has a body" in living.run("ask", "hello").stderr
+
+
+def test_a_suspended_instance_does_not_hang_a_command(hob):
+    with hob.running() as instance:
+        instance.send_signal(signal.SIGSTOP)
+        done = hob.run("stop")
+        instance.send_signal(signal.SIGCONT)
+
+    assert done.returncode == 1
+    assert "suspended" in done.stderr
+
+
 class Terminal:
     def __init__(self, hob, *words):
         self.master, slave = pty.openpty()
@@ -127,10 +151,11 @@ def test_a_chat_shows_progress_and_survives_ctrl_c(hob, server):
     terminal.expect("> ", then="wait\n")
     terminal.expect("Waiting", then="\x03")
     terminal.expect("interrupted")
-    terminal.expect("> ", then="hello\n")
+    terminal.expect("> ", then="two\nlines\n")
     terminal.expect("Still here.")
     terminal.expect("> ", then="\x04")
     assert terminal.process.wait() == 0
+    assert server.requests[-1].messages[-1]["content"].endswith("two\nlines")
     assert "may or may not" in server.requests[-1].results[0]["error"]
 
 

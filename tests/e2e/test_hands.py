@@ -155,7 +155,8 @@ def test_keys_are_exact_in_any_script_and_layout(hob, tmp_path, layout):
     text = "zy@$ÉßQ! Hi 😀 é " + "".join(map(chr, range(0x4E00, 0x4E30)))
     got = tmp_path / "got"
     with subprocess.Popen(["xterm", "-T", "Plain", "-e", f"head -n 1 >{got}"]):
-        wait_until(lambda: desktop.active_title() == "Plain", "xterm")
+        # Until its program runs, xterm throws input away.
+        wait_until(lambda: got.exists() and desktop.active_title() == "Plain", "xterm")
         before = keymap()
         assert hob.call("type_text", text=text)["via"] == "keys"
         hob.call("submit_input")

@@ -53,6 +53,12 @@ def test_with_no_keyring_the_key_is_in_one_private_file_and_doctor_warns(hob, se
 def keyring(hob, tmp_path):
     """A real GNOME Keyring, on a session bus of its own."""
     hob.env["XDG_DATA_HOME"] = hob.env["XDG_RUNTIME_DIR"] = str(tmp_path)
+    del hob.env["DISPLAY"]  # Or this bus would start an accessibility bus for the shared screen.
+    # libsecret 0.20 never frees the reply that holds a secret.
+    (tmp_path / "leaks").write_text("leak:g_dbus_message_new_from_blob\n")
+    hob.env["LSAN_OPTIONS"] = (
+        f"suppressions={tmp_path}/leaks:fast_unwind_on_malloc=0:print_suppressions=0"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": hob.env}
     with subprocess.Popen(["dbus-daemon", "--session", "--print-address"], **pipes) as bus:
         hob.env["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().strip()
@@ -150,3 +156,18 @@ def test_doctor_finds_what_is_wrong_and_has_a_fix(hob, variables, finding, level
 
     assert row["level"] == level
     assert row["fix"]
+
+
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [("# later", ""), ("a\t# note", "a\n"), ('"a #1" # note', "a #1\n"), ("a#1", "a#1\n")],
+)
+def test_a_comment_after_a_value_is_no_part_of_it_and_is_kept(unconfigured, line, value):
+    file = unconfigured.home / "config" / "settings.conf"
+    file.parent.mkdir(parents=True)
+    file.write_text(f"llm_model = {line}\n")
+    assert unconfigured.output("config", "get", "llm_model") == value
+
+    unconfigured.output("config", "set", "llm_model", "b #2")
+    assert unconfigured.output("config", "get", "llm_model") == "b #2\n"
+    assert ("# " in file.read_text()) == ("# " in line)

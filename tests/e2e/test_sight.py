@@ -123,7 +123,9 @@ def test_scrolling_shows_other_rows_and_keeps_the_numbers(hob, form):
     assert "Row 100" not in before
     wait_until(lambda: "|Row 100|" in hob.screen(), "the end of the list")
     assert eid_of(after, "Two") == eid_of(before, "Two")
-    assert "no longer on the screen" in hob.refusal("tap_screen_element", eid=eid_of(before, "Row 1"))
+    assert "no longer on the screen" in hob.refusal(
+        "tap_screen_element", eid=eid_of(before, "Row 1")
+    )
     assert "Row 1\nRow 2\n" in hob.call("read_text")["text"]
 
 
@@ -177,13 +179,17 @@ def test_an_app_that_hangs_is_named(hob, form):
 def install_entry(hob, tmp_path, name, lines):
     folder = tmp_path / "share" / "applications"
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{name}.desktop").write_text(f"[Desktop Entry]\nType=Application\nName={name}\n{lines}")
+    (folder / f"{name}.desktop").write_text(
+        f"[Desktop Entry]\nType=Application\nName={name}\n{lines}"
+    )
     hob.env["XDG_DATA_HOME"] = hob.env["XDG_CONFIG_HOME"] = str(tmp_path / "share")
 
 
 def test_an_address_reaches_its_app_as_one_argument_and_no_key_does(hob, tmp_path):
     browser = tmp_path / "browser"
-    browser.write_text(f'#!/bin/sh\n{{ echo "$#" "$1"; env; }} >{tmp_path}/got\nexec xterm -e cat\n')
+    browser.write_text(
+        f'#!/bin/sh\n{{ echo "$#" "$1"; env; }} >{tmp_path}/got\nexec xterm -e cat\n'
+    )
     browser.chmod(0o755)
     install_entry(hob, tmp_path, "Browser", f"Exec={browser} %u\n")
     (tmp_path / "share" / "mimeapps.list").write_text(

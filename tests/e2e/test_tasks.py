@@ -2,7 +2,7 @@
 
 import re
 
-from harness.hob import eid_of, line_of
+from harness.hob import eid_of, line_of, wait_until
 from harness.model_server import call, say
 
 
@@ -26,7 +26,7 @@ def test_the_calculator_shows_the_result(hob, server):
 
 
 def test_a_file_saved_in_mousepad_is_right_on_disk(hob, server, tmp_path):
-    text = "Hi 你好 😀 é\n\tsecond line: \"$HOME\" | 100% \\n"
+    text = 'Hi 你好 😀 é\n\tsecond line: "$HOME" | 100% \\n'
     path = tmp_path / "名字 é.txt"
     server.script(
         call("launch_app", label="Mousepad"),
@@ -40,22 +40,28 @@ def test_a_file_saved_in_mousepad_is_right_on_disk(hob, server, tmp_path):
 
     assert hob.output("ask", "Write a note") == "Saved.\n"
     assert [r for r in server.requests[-1].results if "error" in r] == []
+    assert server.requests[-1].screen.split("|")[2].endswith("é.txt - Mousepad")
     assert path.read_bytes() == text.encode()
 
 
-def test_a_qt_editor_takes_text_and_more(hob):
+def test_a_file_added_to_in_a_qt_editor_is_right_on_disk(hob, tmp_path):
+    path = tmp_path / "note.txt"
     hob.call("launch_app", label="featherpad")
-    hob.call("type_text", text="Hi 😀 你好")
+    hob.call("type_text", text="Hi 😀")
 
-    assert hob.call("type_text", text=" é😀", append=True)["text"] == "Hi 😀 你好 é😀"
-    assert hob.call("read_text", eid=hob.find("", "Text"))["text"] == "Hi 😀 你好 é😀"
+    assert hob.call("type_text", text=" 你好 é😀", append=True)["text"] == "Hi 😀 你好 é😀"
+    hob.call("press_keys", keys="ctrl+s")
+    hob.call("type_text", text=str(path))
+    hob.call("submit_input")
+    wait_until(lambda: path.exists() and path.stat().st_size, "the file")
+    assert path.read_text().removesuffix("\n") == "Hi 😀 你好 é😀"
 
 
 def test_a_calculator_without_a_field_takes_keys(hob):
     hob.call("launch_app", pkg="galculator")
 
     assert "press_keys" in hob.refusal("type_text", text="1")
-    assert 'value="5888"' in hob.call("press_keys", keys="1 2 8 * 4 6 =")["elements"]
+    assert 'value="4600"' in hob.call("press_keys", keys="1 0 0 * 4 6 =")["elements"]
 
 
 def test_a_gtk4_popover_is_tapped_where_it_is(hob):

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from harness.hob import wait_until
+from harness.hob import Hob, eid_of, line_of, wait_until
 from harness.model_server import (
     Response,
     call,
@@ -40,7 +40,9 @@ def test_the_prefix_is_constant_and_the_history_only_grows(living, server):
 
     assert living.output("chat", stdin="first\r\n\nsecond\n") == "One.\nTwo.\n"
     first, _, last = server.requests
-    assert re.fullmatch(r"\[now \d{4}-\d\d-\d\d \w{3} \d\d:\d\d\] first", first.messages[1]["content"])
+    assert re.fullmatch(
+        r"\[now \d{4}-\d\d-\d\d \w{3} \d\d:\d\d\] first", first.messages[1]["content"]
+    )
     assert last.messages[:2] == first.messages
     assert last.body["tools"] == first.body["tools"]
     assert len(first.raw) <= 13000
@@ -84,10 +86,12 @@ def test_a_model_that_only_repeats_is_cut_off_with_an_answer(hob, server):
 
 def test_repeats_that_change_the_screen_are_progress(hob, server):
     zeros = [call("press_keys", keys="0") for _ in range(5)]
-    server.script(call("launch_app", pkg="galculator"), call("press_keys", keys="1"), *zeros, say("Ok"))
+    server.script(
+        call("launch_app", label="Calculator"), call("press_keys", keys="1"), *zeros, say("Ok")
+    )
 
     assert hob.output("ask", "go") == "Ok\n"
-    assert 'value="100000"' in server.requests[-1].screen
+    assert line_of(server.requests[-1].screen, "", "Text").endswith('value="100000"')
 
 
 def test_after_a_failed_action_the_steps_other_actions_do_not_run(hob, server, form):
@@ -99,6 +103,32 @@ def test_after_a_failed_action_the_steps_other_actions_do_not_run(hob, server, f
     assert "Not run" in skipped["error"]
     assert read["count"] == 1
     assert form.events("clicked") == []
+
+
+def test_keys_do_not_follow_the_person_into_another_window(hob, server, form, tmp_path):
+    person = Hob(tmp_path / "person")
+
+    def think_while_the_person_switches(request):
+        person.call("launch_app", label="Mousepad")
+        return call("type_text", text="meant for the form")
+
+    server.script(call("get_screen_element"), think_while_the_person_switches, say("Oh."))
+    hob.output("ask", "go")
+
+    assert "Another window" in server.requests[-1].results[-1]["error"]
+    assert "meant" not in person.screen()
+
+
+def test_a_step_cannot_tap_a_label_that_its_own_first_tap_changed(hob, server, form):
+    def both(request):
+        eids = [eid_of(request.screen, label) for label in ("Rename", "Cancel")]
+        return calls(*[("tap_screen_element", {"eid": eid}) for eid in eids])
+
+    server.script(call("get_screen_element"), both, say("Oh."))
+    hob.output("ask", "go")
+
+    assert 'now reads "Delete"' in server.requests[-1].results[-1]["error"]
+    assert form.events("clicked") == [["Rename"]]
 
 
 def test_pictures_follow_the_results_and_are_rationed(hob, server):
@@ -142,7 +172,9 @@ def test_reasoning_and_signatures_go_back_unchanged(living, server):
     signed = {**tool_call("list_windows"), "extra_content": signature}
     del signed["index"]
     server.script(
-        stream({"reasoning_content": "想 "}, {"reasoning_content": "hard\n"}, {"tool_calls": [signed]}),
+        stream(
+            {"reasoning_content": "想 "}, {"reasoning_content": "hard\n"}, {"tool_calls": [signed]}
+        ),
         stream({"reasoning_content": "done"}, {"content": "One."}),
         say("Two."),
     )
@@ -196,7 +228,9 @@ def test_max_tokens_is_renamed_once_and_remembered(hob, server):
 
 def test_a_stop_in_mid_call_leaves_a_paired_history_and_repeats_nothing(living, server):
     """F24"""
-    server.script(calls(("wait_for_screen", {"seconds": 20}), ("launch_app", {"label": "Mousepad"})))
+    server.script(
+        calls(("wait_for_screen", {"seconds": 20}), ("launch_app", {"label": "Mousepad"}))
+    )
     asking = living.start("ask", "wait")
     wait_until(lambda: server.requests, "the request")
     server.script(say("Hello."))
@@ -308,7 +342,10 @@ def test_a_turn_that_is_streaming_can_be_ended(hob, server, release, how):
         (document([{"error": {"message": "Bad \x1b[2J thing"}}], 400), "Bad [2J thing"),
         (Response([b"<html>Welcome</html>"], 200, {"Content-Type": "text/html"}), "llm_base_url"),
         (Response([], 307, {"Location": "/elsewhere"}), "llm_base_url"),
-        (Response([b'data: {"error":{"code":502,"message":"Upstream died"}}\n\n']), "Upstream died"),
+        (
+            Response([b'data: {"error":{"code":502,"message":"Upstream died"}}\n\n']),
+            "Upstream died",
+        ),
         (stream({"content": "x"}, finish="content_filter"), "content filter"),
         (say(""), "empty reply"),
     ],

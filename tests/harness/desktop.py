@@ -25,7 +25,9 @@ def windows() -> list[str]:
 
 def active_title() -> str:
     active = re.findall(r"0x[0-9a-f]{2,}", xprop("-root", "_NET_ACTIVE_WINDOW"))
-    title = re.search(r'"(.*)"', xprop("-id", active[0], "_NET_WM_NAME", "WM_NAME")) if active else None
+    title = (
+        re.search(r'"(.*)"', xprop("-id", active[0], "_NET_WM_NAME", "WM_NAME")) if active else None
+    )
     return title[1] if title else ""
 
 

@@ -10,8 +10,10 @@
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 
-enum { MAX_UTF8_BYTES = 4 };
+enum { MAX_UTF8_BYTES = 4, PASTE_GAP_MS = 30 };
 
 static gboolean as_json, quiet;
 
@@ -36,14 +38,40 @@ take_turn(Remote *remote, Status *status, const char *words, GError **error)
     return result != NULL;
 }
 
+static gboolean
+has_piped_input(void)
+{
+    struct stat input;
+    int waiting = 0;
+
+    return fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode) &&
+           ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
+}
+
+/* Standard input is read only when asked for, since a script's may never end. */
+static char *
+gather_words(char **operands, GError **error)
+{
+    guint count = g_strv_length(operands);
+    g_autofree char *typed = g_strjoinv(" ", operands);
+
+    if (count > 0 ? !g_str_equal(operands[count - 1], "-") : isatty(STDIN_FILENO)) {
+        if (has_piped_input())
+            terminal_note("%s",
+                          _("Standard input was not read. To add it to the request, end with -."));
+        return g_steal_pointer(&typed);
+    }
+
+    g_autofree char *piped = terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error);
+    if (!piped || count <= 1)
+        return g_steal_pointer(&piped);
+    return g_strdup_printf("%.*s\n\n%s", (int)(strlen(typed) - strlen(" -")), typed, piped);
+}
+
 static int
 ask(char **operands, GError **error)
 {
-    gboolean piped =
-        operands[0] ? g_str_equal(operands[0], "-") && !operands[1] : !isatty(STDIN_FILENO);
-    g_autofree char *words =
-        piped ? terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error)
-              : g_strjoinv(" ", operands);
+    g_autofree char *words = gather_words(operands, error);
 
     if (!words || !mind_check_words(words, error))
         return EXIT_USAGE;
@@ -61,7 +89,7 @@ const Command ask_command = {
     .name = "ask",
     .operands = N_("TEXT"),
     .summary = N_("Ask for something, and print the answer"),
-    .details = N_("Without TEXT, or with -, the request is read from standard input.\n"
+    .details = N_("Standard input is read if there is no TEXT, or a - after it.\n"
                   "Ctrl-C or “hob stop” stops the task.\n"),
     .options = options,
     .most_operands = -1,
@@ -82,8 +110,6 @@ next_line(Remote *remote, GDataInputStream *input)
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_autoptr(GAsyncResult) result = NULL;
 
-    if (isatty(STDIN_FILENO))
-        fputs("> ", stderr);
     g_data_input_stream_read_line_async(input, G_PRIORITY_DEFAULT, cancel, keep_result, &result);
     while (!result) {
         if (remote_is_signalled(remote))
@@ -91,6 +117,27 @@ next_line(Remote *remote, GDataInputStream *input)
         g_main_context_iteration(NULL, TRUE);
     }
     return g_data_input_stream_read_line_finish(input, result, NULL, NULL);
+}
+
+/* On a terminal, lines that arrive together were pasted, and half a request must not be acted on.
+ */
+static char *
+next_request(Remote *remote, GDataInputStream *input)
+{
+    char *request = NULL;
+
+    if (isatty(STDIN_FILENO))
+        fputs("> ", stderr);
+    for (char *line; (line = next_line(remote, input));) {
+        g_autofree char *earlier = request;
+        GPollFD more = { STDIN_FILENO, G_IO_IN };
+
+        request = earlier ? g_strjoin("\n", earlier, line, NULL) : g_strdup(line);
+        g_free(line);
+        if (!isatty(STDIN_FILENO) || g_poll(&more, 1, PASTE_GAP_MS) <= 0)
+            break;
+    }
+    return request;
 }
 
 static gboolean
@@ -113,7 +160,7 @@ chat(char **operands, GError **error)
     if (interactive)
         terminal_note("%s", _("Ask for something. Ctrl-C stops a task, and Ctrl-D leaves."));
     while (!remote_is_signalled(&remote)) {
-        g_autofree char *line = next_line(&remote, input);
+        g_autofree char *line = next_request(&remote, input);
         const char *words = line ? text_without_mark(g_strstrip(line)) : NULL;
         g_autoptr(GError) failure = NULL;
 
@@ -121,7 +168,11 @@ chat(char **operands, GError **error)
             fputc('\n', stderr);
         if (!words || is_farewell(words))
             break;
-        if (*words && !take_turn(&remote, status, words, &failure)) {
+        if (interactive && strchr(words, '\033')) {
+            terminal_note(
+                "%s",
+                _("That was not sent: the arrow keys do not work here. “rlwrap hob chat” has them."));
+        } else if (*words && !take_turn(&remote, status, words, &failure)) {
             terminal_note("hob: %s", failure->message);
             exit_status = interactive ? EXIT_DONE : EXIT_FAILED;
         }

@@ -17,8 +17,9 @@ parse(const Command *command, GStrv *words, GError **error)
     if (command->options)
         g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
     if (!g_option_context_parse_strv(context, words, &failure))
-        return error_set(error, HOB_ERROR_INVALID, _("%s. See: hob %s --help"), failure->message,
-                         command->name);
+        return error_set(error, HOB_ERROR_INVALID,
+                         _("%s. Put -- before text that starts with a dash. See: hob %s --help"),
+                         failure->message, command->name);
     return TRUE;
 }
 

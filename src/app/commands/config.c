@@ -95,12 +95,19 @@ set(const Settings *settings, const Setting *setting, const char *given, GError 
     g_autofree char *prompt = g_strconcat(setting->key, ":", NULL);
     g_autofree char *typed = given ? g_strdup(given) : terminal_ask(prompt, secret);
     g_autofree char *value = setting_parse(setting, typed ? typed : "", error);
+    KeyPlace place;
 
     if (!value)
         return EXIT_USAGE;
     if (secret ? !command_store_key(settings, setting->key, value, error)
                : !settings_change(&(SettingChange){ setting->key, value }, 1, error))
         return EXIT_FAILED;
+    if (g_str_equal(setting->key, "llm_base_url") && settings_get(settings, setting->key) &&
+        !settings_is(settings, setting->key, value) &&
+        keystore_locate("llm_api_key", &place, NULL) && place != KEY_NOWHERE)
+        terminal_note(
+            "%s",
+            _("The stored key now goes to this server. To remove it: hob config unset llm_api_key"));
     if (secret && given)
         terminal_note("%s", _("A key on the command line stays in the shell's history. Next time "
                               "leave it out, and Hob will ask."));

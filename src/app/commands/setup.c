@@ -146,6 +146,14 @@ gather(const Preset *preset, gboolean guided, const Settings *settings, Choice *
 }
 
 static gboolean
+save_key(const Choice *choice, const Settings *settings, GError **error)
+{
+    if (choice->key)
+        return command_store_key(settings, "llm_api_key", choice->key, error);
+    return choice->keep_key || keystore_remove("llm_api_key", error);
+}
+
+static gboolean
 save(const Choice *choice, const Settings *settings, GError **error)
 {
     const SettingChange changes[] = {
@@ -154,10 +162,9 @@ save(const Choice *choice, const Settings *settings, GError **error)
         { "llm_api", NULL },
     };
 
-    if (choice->key ? !command_store_key(settings, "llm_api_key", choice->key, error)
-                    : !choice->keep_key && !keystore_remove("llm_api_key", error))
-        return FALSE;
-    if (!settings_change(changes, G_N_ELEMENTS(changes), error))
+    /* The settings are first written as they are: if that fails, the old key is still in place. */
+    if (!settings_change(NULL, 0, error) || !save_key(choice, settings, error) ||
+        !settings_change(changes, G_N_ELEMENTS(changes), error))
         return FALSE;
 
     terminal_note("%s", _("Saved."));

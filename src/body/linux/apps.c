@@ -16,6 +16,7 @@ enum {
     HANDOVER_MS = 700,
     /* And this long before it is given up on. */
     ORPHAN_MS = 5000,
+    STRANGER_MS = 2000,
     RECHECK_MS = 100,
 };
 
@@ -108,14 +109,32 @@ apps_find(const char *id, GError **error)
     return app;
 }
 
+/* For a system whose cache of handlers was never built. */
+static GAppInfo *
+any_that_declares(const char *scheme)
+{
+    g_autofree char *type = g_strconcat("x-scheme-handler/", scheme, NULL);
+    g_autolist(GAppInfo) all = g_app_info_get_all();
+
+    for (GList *link = all; link; link = link->next) {
+        const char **types = g_app_info_get_supported_types(link->data);
+
+        if (types && g_strv_contains(types, type))
+            return g_object_ref(link->data);
+    }
+    return NULL;
+}
+
 GDesktopAppInfo *
 apps_find_for_url(const char *url, GError **error)
 {
-    GAppInfo *app = g_app_info_get_default_for_uri_scheme(g_uri_peek_scheme(url));
+    const char *scheme = g_uri_peek_scheme(url);
+    GAppInfo *app = g_app_info_get_default_for_uri_scheme(scheme);
 
     if (!app)
-        error_set(error, HOB_ERROR_UNAVAILABLE, "No installed app opens %s: addresses.",
-                  g_uri_peek_scheme(url));
+        app = any_that_declares(scheme);
+    if (!app)
+        error_set(error, HOB_ERROR_UNAVAILABLE, "No installed app opens %s: addresses.", scheme);
     return (GDesktopAppInfo *)app;
 }
 
@@ -193,6 +212,7 @@ typedef struct {
     GArray *earlier; /* The windows from before the launch. */
     int process;
     gint64 ended_at;
+    Deadline stranger_due;
 } Launch;
 
 static gboolean
@@ -218,21 +238,26 @@ has_ended_for(Launch *launch, int ms)
     return launch->ended_at && deadline_passed(launch->ended_at + ms * G_TIME_SPAN_MILLISECOND);
 }
 
-/* Any new window counts, since many apps' windows bear no name that their entry gives. */
 static xcb_window_t
 window_of(Launch *launch)
 {
     g_autoptr(GArray) ids = windows_list(launch->desktop->x11);
+    xcb_window_t stranger = XCB_NONE;
 
     for (guint i = 0; i < ids->len; i++) {
-        if (!windows_contain(launch->earlier, g_array_index(ids, guint32, i)))
-            return g_array_index(ids, guint32, i);
+        xcb_window_t id = g_array_index(ids, guint32, i);
+        gboolean is_new = !windows_contain(launch->earlier, id);
+
+        if ((is_new || has_ended_for(launch, HANDOVER_MS)) && is_of_app(launch, id))
+            return id;
+        if (is_new && stranger == XCB_NONE)
+            stranger = id;
     }
-    for (guint i = 0; has_ended_for(launch, HANDOVER_MS) && i < ids->len; i++) {
-        if (is_of_app(launch, g_array_index(ids, guint32, i)))
-            return g_array_index(ids, guint32, i);
-    }
-    return XCB_NONE;
+
+    /* Some apps' windows bear no name that their entry gives, so in the end any new one will do. */
+    if (stranger == XCB_NONE || !launch->stranger_due)
+        launch->stranger_due = stranger == XCB_NONE ? 0 : deadline_after_ms(STRANGER_MS);
+    return launch->stranger_due && deadline_passed(launch->stranger_due) ? stranger : XCB_NONE;
 }
 
 static gboolean

@@ -144,12 +144,27 @@ atspi_app_of(const Atspi *atspi, const char *key)
 static int
 on_event(sd_bus_message *event, void *data, sd_bus_error *unused)
 {
+    static const char *const interfaces[] = {
+        "org.a11y.atspi.Event.Object",
+        "org.a11y.atspi.Event.Window",
+        "org.a11y.atspi.Event.Document",
+        NULL,
+    };
     Atspi *atspi = data;
+    const char *state = "";
     const char *sender = sd_bus_message_get_sender(event);
     const AtspiApp *app = sender ? atspi_app_of(atspi, sender) : NULL;
 
-    if (!app || app->window_pid == atspi->watched_pid)
-        atspi->changed_at = g_get_monotonic_time();
+    if (app && app->window_pid != atspi->watched_pid)
+        return 0;
+    if (!g_strv_contains(interfaces, sd_bus_message_get_interface(event)))
+        return 0;
+    if (sd_bus_message_is_signal(event, NULL, "StateChanged") > 0)
+        sd_bus_message_read_basic(event, 's', &state);
+    atspi->changed_at = g_get_monotonic_time();
+    /* A click moves the focus at once, however long the app then takes over it. */
+    if (!g_str_equal(state, "focused") && !g_str_equal(state, "armed"))
+        atspi->reacted = TRUE;
     return 0;
 }
 
@@ -159,6 +174,7 @@ atspi_watch(Atspi *atspi, gboolean watching)
     atspi->watch = sd_bus_slot_unref(atspi->watch);
     atspi_pump(atspi);
     atspi->changed_at = 0;
+    atspi->reacted = FALSE;
     if (watching)
         sd_bus_add_match(atspi->bus, &atspi->watch, "type='signal'", on_event, atspi);
 }

@@ -19,7 +19,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sd_bus, sd_bus_close_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sd_bus_message, sd_bus_message_unref)
 
-typedef enum { TOOLKIT_OTHER, TOOLKIT_GTK4, TOOLKIT_GECKO } Toolkit;
+typedef enum { TOOLKIT_OTHER, TOOLKIT_GTK4, TOOLKIT_GECKO, TOOLKIT_QT } Toolkit;
 
 typedef struct {
     char *root; /* Its key. */
@@ -39,6 +39,7 @@ typedef struct {
     sd_bus_slot *watch;
     guint watched_pid; /* Only the events of the app in front count as changes. */
     gint64 changed_at; /* Monotonic. */
+    gboolean reacted;  /* Some event was more than the echo of a click. */
 } Atspi;
 
 /* `x11_address` is the one that the root window gives, or NULL. Turns accessibility on for the

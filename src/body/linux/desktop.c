@@ -5,8 +5,9 @@
 
 enum {
     QUIET_MS = 60,           /* Without an event, after which the screen counts as settled. */
-    FIRST_REACTION_MS = 250, /* How long an app gets to show any reaction at all. */
+    FIRST_REACTION_MS = 350, /* To react at all. A GTK dialog takes 250 ms to close. */
     BUSY_MS = 20,            /* An app this slow to answer a ping was in the middle of something. */
+    DEBOUNCE_MS = 220,       /* Apps validate and search only once typing has paused. */
     SETTLE_DEADLINE_MS = 1500,
     PING_DEADLINE_MS = 3000,
     FOCUS_DEADLINE_MS = 2000,
@@ -58,6 +59,7 @@ void
 desktop_watch(Desktop *desktop)
 {
     desktop->deaf_window = XCB_NONE;
+    desktop->typed = FALSE;
     if (desktop->atspi)
         desktop->atspi->watched_pid = desktop->seen_pid;
     set_watching(desktop, TRUE);
@@ -81,6 +83,12 @@ static gint64
 changed_at(const Desktop *desktop)
 {
     return MAX(desktop->x11->changed_at, desktop->atspi ? desktop->atspi->changed_at : 0);
+}
+
+static gboolean
+has_reacted(const Desktop *desktop)
+{
+    return desktop->x11->changed_at || (desktop->atspi && desktop->atspi->reacted);
 }
 
 gboolean
@@ -127,28 +135,29 @@ desktop_await_app(Desktop *desktop, GCancellable *cancel)
 }
 
 static gboolean
-await_quiet(Desktop *desktop, int first_reaction_ms, GCancellable *cancel, GError **error)
+await_quiet(Desktop *desktop, int first_reaction_ms, int rest_ms, GCancellable *cancel,
+            GError **error)
 {
     Deadline deadline = deadline_after_ms(SETTLE_DEADLINE_MS);
     Deadline reaction = deadline_after_ms(first_reaction_ms);
-    Deadline rested = deadline_after_ms(QUIET_MS);
+    Deadline rested = deadline_after_ms(rest_ms);
 
     for (;;) {
         Deadline prompt = deadline_after_ms(BUSY_MS);
 
         desktop_await_app(desktop, cancel);
         if (deadline_passed(prompt))
-            rested = deadline_after_ms(QUIET_MS);
+            rested = MAX(rested, deadline_after_ms(QUIET_MS));
         pump(desktop);
 
-        gint64 changed = changed_at(desktop);
-        Deadline quiet =
-            MAX(rested, changed ? changed + QUIET_MS * G_TIME_SPAN_MILLISECOND : reaction);
+        gboolean reacted = has_reacted(desktop);
+        Deadline quiet = MAX(MAX(rested, reacted ? 0 : reaction),
+                             changed_at(desktop) + QUIET_MS * G_TIME_SPAN_MILLISECOND);
         desktop->restless = !deadline_passed(quiet);
         if (!desktop->restless || deadline_passed(deadline))
             return !g_cancellable_set_error_if_cancelled(cancel, error);
 
-        while (!deadline_passed(quiet) && (changed || !changed_at(desktop))) {
+        while (!deadline_passed(quiet) && has_reacted(desktop) == reacted) {
             if (!desktop_await_event(desktop, quiet, cancel, error))
                 return FALSE;
         }
@@ -158,7 +167,8 @@ await_quiet(Desktop *desktop, int first_reaction_ms, GCancellable *cancel, GErro
 gboolean
 desktop_settle(Desktop *desktop, GCancellable *cancel, GError **error)
 {
-    gboolean settled = await_quiet(desktop, FIRST_REACTION_MS, cancel, error);
+    gboolean settled = await_quiet(desktop, FIRST_REACTION_MS,
+                                   desktop->typed ? DEBOUNCE_MS : QUIET_MS, cancel, error);
 
     desktop->acted_at = g_get_monotonic_time();
     desktop_unwatch(desktop);
@@ -168,7 +178,7 @@ desktop_settle(Desktop *desktop, GCancellable *cancel, GError **error)
 gboolean
 desktop_pause(Desktop *desktop, GCancellable *cancel, GError **error)
 {
-    return await_quiet(desktop, QUIET_MS, cancel, error);
+    return await_quiet(desktop, QUIET_MS, QUIET_MS, cancel, error);
 }
 
 const AtspiApp *

@@ -14,6 +14,7 @@ typedef struct {
     guint seen_pid;
 
     xcb_window_t deaf_window; /* Has let a ping go unanswered in this action. */
+    gboolean typed;           /* In this action. */
     gint64 acted_at;
     gboolean restless; /* The last wait for quiet ran out, and no look has said so yet. */
 } Desktop;

@@ -80,6 +80,8 @@ introduce(Atspi *atspi, AtspiApp *app, const Window *window, GCancellable *cance
         app->toolkit = TOOLKIT_GTK4;
     if (g_strcmp0(toolkit, "Gecko") == 0)
         app->toolkit = TOOLKIT_GECKO;
+    if (g_strcmp0(toolkit, "Qt") == 0)
+        app->toolkit = TOOLKIT_QT;
     atspi_app_connect(app, address);
     return TRUE;
 }

@@ -11,6 +11,8 @@ enum {
     MAX_KEYS_AHEAD = 32,
     /* For an app that answers no ping: how long it gets to read keys before they change meaning. */
     BLIND_READ_MS = 200,
+    /* A key that is shown as a button going down is ignored until that has come up again. */
+    REPEAT_MS = 150,
 };
 
 static void
@@ -122,6 +124,9 @@ keyboard_press(Desktop *desktop, const Chord *chords, gsize count, gboolean one_
                strike(desktop, keymap, &chords[i], cancel, error);
         if (good && !one_window && i + 1 < count && may_change_window(&chords[i]))
             good = desktop_pause(desktop, cancel, error);
+        else if (good && !one_window && i + 1 < count &&
+                 chords[i].character == chords[i + 1].character)
+            good = wait_ms(REPEAT_MS, cancel, error);
         else if (good && (i + 1) % MAX_KEYS_AHEAD == 0)
             good = let_app_read(desktop, keymap, cancel, error);
     }

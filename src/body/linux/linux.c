@@ -99,8 +99,10 @@ linux_read_whole(Body *body, const Node *node, GCancellable *cancel, GError **er
 static gboolean
 check_reach(Desktop *desktop, const Gesture *gesture, GError **error)
 {
-    if (gesture->on_element &&
-        !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->at))
+    if ((gesture->on_element &&
+         !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->at)) ||
+        (gesture->to_element &&
+         !window_is_reached_at(desktop->x11, desktop->seen_window, gesture->to)))
         return error_set(error, HOB_ERROR_REFUSED,
                          "Another window lies over that element, so it was not touched. Use the "
                          "keyboard, or deal with that window first.");

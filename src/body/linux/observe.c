@@ -74,15 +74,16 @@ observe_once(Desktop *desktop, GCancellable *cancel, GError **error)
 
     screen->title = g_strdup(window->title);
     screen->window = window->content;
+    screen->window_id = window->id;
     if (desktop->atspi && !read_window(desktop, window, screen, cancel, error))
         return NULL;
     if (!screen->root)
-        screen->hint = desktop->atspi
-                           ? g_strdup_printf("%s lists no elements: its accessibility is off, "
-                                             "or it has none. Closing it and opening it with "
-                                             "launch_app may help.",
-                                             screen->app)
-                           : g_strdup(desktop->atspi_error);
+        screen->hint =
+            desktop->atspi
+                ? g_strdup_printf(
+                      "%s lists no elements: it has no accessibility, or that was off when it started.",
+                      screen->app)
+                : g_strdup(desktop->atspi_error);
     return g_steal_pointer(&screen);
 }
 
@@ -115,7 +116,7 @@ observe_desktop(Desktop *desktop, GCancellable *cancel, GError **error)
             continue;
         }
         if (screen)
-            screen->settling = desktop->restless;
+            screen->settling = desktop->restless || node_find_flagged(screen->root, NODE_BUSY);
         else
             g_propagate_error(error, g_steal_pointer(&failure));
         desktop->restless = FALSE;

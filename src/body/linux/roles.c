@@ -90,7 +90,10 @@ flags_of(guint64 states)
     return (HAS_STATE(states, FOCUSED) ? NODE_FOCUSED : 0) |
            (HAS_STATE(states, CHECKED) || HAS_STATE(states, PRESSED) ? NODE_CHECKED : 0) |
            (HAS_STATE(states, SELECTED) ? NODE_SELECTED : 0) |
-           (HAS_STATE(states, EXPANDED) ? NODE_EXPANDED : 0);
+           (HAS_STATE(states, EXPANDED) ? NODE_EXPANDED : 0) |
+           (HAS_STATE(states, REQUIRED) ? NODE_REQUIRED : 0) |
+           (HAS_STATE(states, INVALID_ENTRY) ? NODE_INVALID : 0) |
+           (HAS_STATE(states, BUSY) ? NODE_BUSY : 0);
 }
 
 static void

@@ -7,7 +7,7 @@
 #include "body/linux/keyboard.h"
 #include "body/linux/walk.h"
 
-enum { READ_BACK_MS = 1500, UNTOUCHED_MS = 200, RECHECK_MS = 50, MAX_KEYED_CHARS = 5000 };
+enum { READ_BACK_MS = 1500, RECHECK_MS = 50, MAX_KEYED_CHARS = 5000 };
 
 #define ZERO_WIDTH_PADDING "\xef\xbb\xbf" /* Firefox puts it after each emoji. */
 
@@ -62,21 +62,27 @@ read_field(const Field *field, Contents *contents, GError **error)
     return TRUE;
 }
 
+static int
+utf16_length(const char *text)
+{
+    glong units = 0;
+
+    g_free(g_utf8_to_utf16(text, -1, NULL, &units, NULL));
+    return (int)units;
+}
+
+/* The length counts even when the text is there, since a text read over D-Bus ends at a NUL. */
 static gboolean
 is_done(const Typing *typing, const Contents *before, const Contents *now)
 {
-    if (now->text) {
-        const char *kept = typing->append && before->text ? before->text : "";
+    const char *kept = typing->append && before->text ? before->text : "";
+    int added = now->length - (typing->append ? before->length : 0);
 
-        return g_str_has_prefix(now->text, kept) &&
-               g_str_equal(now->text + strlen(kept), typing->text);
-    }
-
-    /* Some toolkits count in UTF-16. */
-    glong added = now->length - (typing->append ? before->length : 0);
-    glong units = 0;
-    g_free(g_utf8_to_utf16(typing->text, -1, NULL, &units, NULL));
-    return now->length >= 0 && (added == g_utf8_strlen(typing->text, -1) || added == units);
+    if (now->length < 0 ||
+        (added != g_utf8_strlen(typing->text, -1) && added != utf16_length(typing->text)))
+        return FALSE;
+    return !now->text || (g_str_has_prefix(now->text, kept) &&
+                          g_str_equal(now->text + strlen(kept), typing->text));
 }
 
 static gboolean
@@ -109,10 +115,13 @@ hand_over(const Field *field, const Typing *typing, const Contents *before, gboo
     g_autoptr(Batch) batch = batch_new(field->desktop->atspi, field->app);
     const char *key = field->node->key;
 
-    /* GTK takes the length in bytes. Those that take characters stop at the end of the text. */
+    /* GTK counts bytes. Qt counts UTF-16 units, and pads the text with garbage if given more. */
+    int length =
+        field->app->toolkit == TOOLKIT_QT ? utf16_length(typing->text) : (int)strlen(typing->text);
+
     if (typing->append)
         batch_call(batch, key, ATSPI_EDITABLE_TEXT, "InsertText", batch_store_int, taken, "isi",
-                   before->length, typing->text, (int)strlen(typing->text));
+                   before->length, typing->text, length);
     else
         batch_call(batch, key, ATSPI_EDITABLE_TEXT, "SetTextContents", batch_store_int, taken, "s",
                    typing->text);
@@ -166,27 +175,45 @@ key_in(Desktop *desktop, const Typing *typing, GCancellable *cancel, GError **er
                           error);
 }
 
+/* Sets `settled` unless the field is certain not to have the text, and never to get it. */
+static gboolean
+fill_whole(const Field *field, const Typing *typing, const Contents *before, Contents *now,
+           gboolean *settled, GError **error)
+{
+    gboolean taken = FALSE;
+
+    if (!hand_over(field, typing, before, &taken, error) ||
+        !read_back(field, typing, before, taken ? READ_BACK_MS : 0, now, error))
+        return FALSE;
+
+    /* Text that was taken may yet arrive. That would double an append, but not a replacement. */
+    *settled =
+        !is_untouched(before, now) || (taken && (typing->append || is_done(typing, before, now)));
+    return !*settled || move_caret_to_end(field, now, error);
+}
+
 static gboolean
 fill(const Field *field, const Typing *typing, const Contents *before, Contents *now,
      const char **via, GError **error)
 {
-    gboolean taken = FALSE;
+    static const char warning[] =
+        "The text may be in the field already: read it before typing again. ";
+    gboolean settled = FALSE;
 
     /* Firefox says that it took the text, and does nothing. */
-    if (field->app->toolkit != TOOLKIT_GECKO && before->length >= 0 &&
-        !hand_over(field, typing, before, &taken, error))
-        return FALSE;
-    if (!read_back(field, typing, before, taken ? UNTOUCHED_MS : 0, now, error))
-        return FALSE;
-    if (!is_untouched(before, now) || (taken && is_done(typing, before, now))) {
-        *via = "editable_text";
-        return move_caret_to_end(field, now, error);
-    }
+    gboolean good = field->app->toolkit == TOOLKIT_GECKO ||
+                    fill_whole(field, typing, before, now, &settled, error);
 
-    *via = "keys";
-    return key_in(field->desktop, typing, field->cancel, error) &&
-           desktop_pause(field->desktop, field->cancel, error) &&
-           read_back(field, typing, before, READ_BACK_MS, now, error);
+    *via = settled ? "editable_text" : "keys";
+    if (good && !settled) {
+        if (!key_in(field->desktop, typing, field->cancel, error))
+            return FALSE;
+        good = desktop_pause(field->desktop, field->cancel, error) &&
+               read_back(field, typing, before, READ_BACK_MS, now, error);
+    }
+    if (!good)
+        g_prefix_error_literal(error, warning);
+    return good;
 }
 
 gboolean
@@ -196,6 +223,7 @@ typing_perform(Desktop *desktop, const Typing *typing, Typed *typed, GCancellabl
     g_auto(Contents) before = { 0 };
     g_auto(Contents) now = { 0 };
 
+    desktop->typed = TRUE;
     if (!typing->field) {
         typed->via = "keys";
         return key_in(desktop, typing, cancel, error);
@@ -203,8 +231,12 @@ typing_perform(Desktop *desktop, const Typing *typing, Typed *typed, GCancellabl
 
     Field field = { desktop, desktop_app_of(desktop, typing->field->key, error), typing->field,
                     cancel };
-    if (!field.app || !read_field(&field, &before, error) ||
-        !fill(&field, typing, &before, &now, &typed->via, error))
+    if (!field.app || !read_field(&field, &before, error))
+        return FALSE;
+    if (before.length < 0)
+        return error_set(error, HOB_ERROR_NOT_FOUND,
+                         "The field has just gone, so nothing was typed. Call get_screen_element.");
+    if (!fill(&field, typing, &before, &now, &typed->via, error))
         return FALSE;
 
     typed->read_back = now.length >= 0;

@@ -27,13 +27,15 @@ typedef struct {
     Walk *walk;
     Node *node; /* Has no role unless it shows. */
     int depth;
+    gboolean in_pane; /* Its parent is a scroll pane. */
+    gboolean showing;
     guint64 states;
     int role, child_count;
     Content content;
     double numbers[3]; /* Current, least, most. */
 } Visit;
 
-static void visit(Walk *walk, Node *node, int depth);
+static Visit *visit(Walk *walk, Node *node, int depth);
 
 static void
 on_children(sd_bus_message *reply, gpointer data)
@@ -53,7 +55,8 @@ on_children(sd_bus_message *reply, gpointer data)
         Node *child = node_new(keys->pdata[i], NULL);
         child->flags = parent->node->flags & NODE_FLOATING;
         g_ptr_array_add(parent->node->children, child);
-        visit(parent->walk, child, parent->depth + 1);
+        visit(parent->walk, child, parent->depth + 1)->in_pane =
+            parent->role == ATSPI_ROLE_SCROLL_PANE;
     }
 }
 
@@ -169,6 +172,24 @@ read_content(Visit *self)
                   &self->numbers[i]);
 }
 
+static gboolean
+is_left_out(const Visit *self)
+{
+    const Node *node = self->node;
+
+    if (self->role == ATSPI_ROLE_TOOL_TIP || g_strcmp0(node->name, "GtkTooltipWindow") == 0)
+        return TRUE;
+    /* GTK 4 calls the pages of a stack visible, and gives those behind no size. */
+    if (self->walk->toolkit == TOOLKIT_GTK4 && self->depth > 0 && !self->walk->whole &&
+        rect_is_empty(node->bounds) && self->child_count == 0)
+        return TRUE;
+    /* A browser's other tabs are visible too, and must not pass for text that is scrolled away. */
+    if (self->depth > 0 && self->role == ATSPI_ROLE_DOCUMENT_WEB &&
+        !HAS_STATE(self->states, SHOWING))
+        return TRUE;
+    return !self->showing && self->role != ATSPI_ROLE_VIEWPORT;
+}
+
 /* The last of the second round to be asked, and so to be answered. */
 static void
 on_child_count(sd_bus_message *reply, gpointer data)
@@ -178,12 +199,7 @@ on_child_count(sd_bus_message *reply, gpointer data)
     Node *node = self->node;
 
     batch_store_int(reply, &self->child_count);
-    if (!reply || self->role == ATSPI_ROLE_TOOL_TIP ||
-        g_strcmp0(node->name, "GtkTooltipWindow") == 0)
-        return;
-    /* GTK 4 calls the pages of a stack visible, and gives those behind no size. */
-    if (walk->toolkit == TOOLKIT_GTK4 && self->depth > 0 && !walk->whole &&
-        rect_is_empty(node->bounds) && self->child_count == 0)
+    if (!reply || is_left_out(self))
         return;
 
     self->content = roles_apply(node, self->role, self->states);
@@ -222,8 +238,10 @@ on_states(sd_bus_message *reply, gpointer data)
 
     batch_store_states(reply, &self->states);
     /* GTK 4 calls nothing but its windows showing. */
-    if (self->depth > 0 && !HAS_STATE(self->states, SHOWING) &&
-        !((gtk4 || walk->whole) && HAS_STATE(self->states, VISIBLE)))
+    self->showing = self->depth == 0 || HAS_STATE(self->states, SHOWING) ||
+                    ((gtk4 || walk->whole) && HAS_STATE(self->states, VISIBLE));
+    /* GTK 3 takes a viewport that has been scrolled to be outside itself. */
+    if (!self->showing && !(self->in_pane && HAS_STATE(self->states, VISIBLE)))
         return;
 
     batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetRole", batch_store_int, &self->role,
@@ -235,7 +253,7 @@ on_states(sd_bus_message *reply, gpointer data)
     batch_get(walk->batch, node->key, ATSPI_ACCESSIBLE, "ChildCount", on_child_count, self);
 }
 
-static void
+static Visit *
 visit(Walk *walk, Node *node, int depth)
 {
     Visit *self = g_new(Visit, 1);
@@ -243,6 +261,7 @@ visit(Walk *walk, Node *node, int depth)
     *self = (Visit){ walk, node, depth };
     g_hash_table_insert(walk->visits, g_strdup(node->key), self);
     batch_call(walk->batch, node->key, ATSPI_ACCESSIBLE, "GetState", on_states, self, "");
+    return self;
 }
 
 static char *
@@ -260,8 +279,13 @@ word_content(Node *node, const Visit *self)
     const double *number = self->numbers;
 
     if (self->content == CONTENT_PROSE && node->value) {
+        g_autofree char *own = without_embedded(node->value);
+
+        /* A sentence keeps the words of its links. A box that only holds others has none. */
         g_free(node->name);
-        node->name = without_embedded(node->value);
+        node->name = NULL;
+        if (!text_is_blank(own))
+            node->name = node_to_text(node);
         if (!text_is_blank(node->name))
             node->flags &= ~NODE_LAYOUT;
         g_clear_pointer(&node->value, g_free);
@@ -285,8 +309,6 @@ tidy(const Walk *walk, Node *node)
     /* Again, for a name that came from a label. */
     if (walk->toolkit == TOOLKIT_GTK4 && node->name && g_str_has_prefix(node->name, "Gtk"))
         roles_mend_gtk4_name(node);
-    if (!walk->whole)
-        word_content(node, g_hash_table_lookup(walk->visits, node->key));
     for (guint i = 0; i < node->children->len; i++) {
         Node *child = node->children->pdata[i];
 
@@ -299,6 +321,8 @@ tidy(const Walk *walk, Node *node)
     g_ptr_array_set_size(node->children, (int)kept);
     if (kept > 0)
         node->flags &= ~NODE_OPAQUE;
+    if (!walk->whole)
+        word_content(node, g_hash_table_lookup(walk->visits, node->key));
 }
 
 static Node *
