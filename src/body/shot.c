@@ -50,7 +50,7 @@ shot_attach(Body *body, json_t *result, const char *field)
 }
 
 json_t *
-shot_zoom(Body *body, Rect region, const Point *mark, GError **error)
+shot_zoom(Body *body, Rect region, const Point *mark, gboolean with_grid, GError **error)
 {
     Size screen;
 
@@ -67,7 +67,8 @@ shot_zoom(Body *body, Rect region, const Point *mark, GError **error)
     g_autoptr(Image) image = body->ops->capture(body, crop, size, error);
     if (!image)
         return NULL;
-    marks_draw_grid(image, 'a');
+    if (with_grid)
+        marks_draw_grid(image, 'a');
     if (mark)
         marks_draw_crosshair(image, (Point){ (mark->x - region.x) * size.width / region.width,
                                              (mark->y - region.y) * size.height / region.height });

@@ -12,4 +12,4 @@ json_t *shot_take(Body *body, gboolean with_grid, GError **error);
 void shot_attach(Body *body, json_t *result, const char *field);
 
 /* A region, in units, captured anew at the screen's own resolution. `mark` may be NULL. */
-json_t *shot_zoom(Body *body, Rect region, const Point *mark, GError **error);
+json_t *shot_zoom(Body *body, Rect region, const Point *mark, gboolean with_grid, GError **error);

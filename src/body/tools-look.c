@@ -88,7 +88,8 @@ zoom_screen_region(ToolCall *call, GError **error)
                        (int)json_get_int(call->args, "h", size.height) };
 
     Rect region = rect_around(aim.point, size, (Size){ UNITS, UNITS });
-    json_t *zoom = shot_zoom(sight->body, region, by_cell ? &aim.point : NULL, error);
+    json_t *zoom = shot_zoom(sight->body, region, by_cell ? &aim.point : NULL,
+                             json_get_bool(call->args, "grid"), error);
     if (!zoom)
         return NULL;
 
@@ -210,6 +211,7 @@ const Tool look_tools[] = {
             "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "w": { "type": "integer", "minimum": 1, "maximum": 1000 },
             "h": { "type": "integer", "minimum": 1, "maximum": 1000 },
+            "grid": { "type": "boolean", "default": true, "description": "false to read small text" },
             "on": { "type": "string", "enum": ["screen", "zoom"], "hidden": true } } }),
         .effect = EFFECT_READ,
         .needs = CAP_SCREEN,

@@ -114,7 +114,7 @@ report_miss(ToolCall *call, const Touch *touch, Point mark)
         rect_around(mark, (Size){ MISS_ZOOM_UNITS, MISS_ZOOM_UNITS }, (Size){ UNITS, UNITS });
     Pictures wanted = touch->gesture.on_element ? PICTURES_ALWAYS : PICTURES_WHEN_NEEDED;
     json_t *zoom =
-        call->caller.pictures >= wanted ? shot_zoom(sight->body, region, &mark, NULL) : NULL;
+        call->caller.pictures >= wanted ? shot_zoom(sight->body, region, &mark, TRUE, NULL) : NULL;
 
     json_set_string(touch->result, "same_spot_hint",
                     "Nothing changed. Wait, or try another way; do not repeat this tap.");

@@ -16,6 +16,8 @@
 #define ATSPI_VALUE "org.a11y.atspi.Value"
 #define ATSPI_ROOT_PATH "/org/a11y/atspi/accessible/root"
 
+#define GECKO_PADDING "\xef\xbb\xbf" /* Firefox puts it after each emoji of a text. */
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sd_bus, sd_bus_close_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sd_bus_message, sd_bus_message_unref)
 

@@ -9,8 +9,6 @@
 
 enum { READ_BACK_MS = 1500, RECHECK_MS = 50, MAX_KEYED_CHARS = 5000 };
 
-#define ZERO_WIDTH_PADDING "\xef\xbb\xbf" /* Firefox puts it after each emoji. */
-
 typedef struct {
     Desktop *desktop;
     const AtspiApp *app;
@@ -57,7 +55,7 @@ read_field(const Field *field, Contents *contents, GError **error)
 
     GString *plain = g_string_new(text);
     if (field->app->toolkit == TOOLKIT_GECKO)
-        g_string_replace(plain, ZERO_WIDTH_PADDING, "", 0);
+        g_string_replace(plain, GECKO_PADDING, "", 0);
     contents->text = g_string_free(plain, FALSE);
     return TRUE;
 }

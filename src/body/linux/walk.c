@@ -265,11 +265,11 @@ visit(Walk *walk, Node *node, int depth)
 }
 
 static char *
-without_embedded(const char *text)
+without(const char *text, const char *mark)
 {
     GString *plain = g_string_new(text);
 
-    g_string_replace(plain, EMBEDDED_OBJECT, " ", 0);
+    g_string_replace(plain, mark, "", 0);
     return g_string_free(plain, FALSE);
 }
 
@@ -279,7 +279,7 @@ word_content(Node *node, const Visit *self)
     const double *number = self->numbers;
 
     if (self->content == CONTENT_PROSE && node->value) {
-        g_autofree char *own = without_embedded(node->value);
+        g_autofree char *own = without(node->value, EMBEDDED_OBJECT);
 
         /* A sentence keeps the words of its links. A box that only holds others has none. */
         g_free(node->name);
@@ -306,6 +306,11 @@ tidy(const Walk *walk, Node *node)
 {
     guint kept = 0;
 
+    if (walk->toolkit == TOOLKIT_GECKO && node->value) {
+        g_autofree char *padded = node->value;
+
+        node->value = without(padded, GECKO_PADDING);
+    }
     /* Again, for a name that came from a label. */
     if (walk->toolkit == TOOLKIT_GTK4 && node->name && g_str_has_prefix(node->name, "Gtk"))
         roles_mend_gtk4_name(node);
