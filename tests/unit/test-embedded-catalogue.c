@@ -8,10 +8,14 @@ typedef struct {
     const char *files[4];  /* Models to put in the home first. */
     const char *weights;   /* How the path ends. */
     const char *projector; /* The same, or NULL. */
+    gboolean basic_kernels;
 } ChoiceCase;
 
 static const ChoiceCase choices[] = {
     { "/choice/large-machine", NULL, 7, {}, "4B-Q4_K_M.gguf", "4B-GGUF/mmproj-F16.gguf" },
+    { "/choice/huge-machine", NULL, 64, {}, "4B-Q4_K_M.gguf", "mmproj-F16.gguf" },
+    { "/choice/basic-kernels", NULL, 11, {}, "4B-Q8_0.gguf", "mmproj-F16.gguf", TRUE },
+    { "/choice/basic-kernels-no-room", NULL, 10, {}, "4B-Q4_K_M.gguf", "mmproj-F16.gguf", TRUE },
     { "/choice/small-machine", NULL, 6, {}, "2B-Q4_K_M.gguf", "2B-GGUF/mmproj-F16.gguf" },
     { "/choice/tiny-machine", "", 2, {}, "2B-Q4_K_M.gguf" },
     { "/choice/named", "Qwen3.5-2B", 64, {}, "2B-Q4_K_M.gguf", "2B-GGUF/mmproj-F16.gguf" },
@@ -43,11 +47,12 @@ static void
 test_choice(Rig *rig, gconstpointer data)
 {
     const ChoiceCase *c = data;
+    const Machine machine = { (guint64)c->memory_gib << 30, c->basic_kernels };
     g_auto(ModelChoice) model = { 0 };
 
     for (const char *const *file = c->files; *file; file++)
         rig_write(*file, "GGUF");
-    catalogue_choose(c->wanted, (guint64)c->memory_gib << 30, &model, &rig->error);
+    catalogue_choose(c->wanted, machine, &model, &rig->error);
     g_assert_no_error(rig->error);
     g_assert_true(g_str_has_suffix(model.weights.path, c->weights));
     g_assert_cmpint(model_file_is_missing(&model.weights), ==, c->files[0] == NULL);
@@ -80,7 +85,7 @@ test_refusal(Rig *rig, gconstpointer data)
 
     rig_write("page.gguf", "<html>");
     rig_write("empty.gguf", "");
-    g_assert_false(catalogue_choose(c->wanted, G_MAXUINT64, &model, &rig->error));
+    g_assert_false(catalogue_choose(c->wanted, (Machine){ G_MAXUINT64 }, &model, &rig->error));
     assert_has(rig->error->message, c->complaint);
     assert_has(rig->error->message, "hob setup");
 }

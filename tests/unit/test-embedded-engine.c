@@ -81,6 +81,7 @@ test_launch(Rig *rig, gconstpointer data)
     g_assert_cmpint(getpgid(pid), ==, pid);
     assert_command_has("--host 127.0.0.1");
     assert_command_has("--ctx-size 4096 --parallel 1");
+    assert_command_has("--temp 0.2");
 
     g_assert_cmpstr(json_get_string(environment, "LLAMA_API_KEY"), ==, endpoint.key);
     assert_lacks(json_get_string(run, "command"), endpoint.key);
@@ -239,7 +240,7 @@ test_projector_unavailable(Rig *rig, gconstpointer data)
     g_auto(Endpoint) endpoint = { 0 };
     g_auto(ModelChoice) model = { 0 };
 
-    catalogue_choose(NULL, catalogue_machine_memory(), &model, NULL);
+    catalogue_choose(NULL, (Machine){ catalogue_machine_memory() }, &model, NULL);
     if (!model.projector.path) {
         g_test_skip("this machine has too little memory for vision");
         return;

@@ -32,7 +32,12 @@ test_path_first(Rig *rig, gconstpointer data)
     g_autofree char *on_path = rig_path("bin/llama-server");
 
     rig_stand_in("micromamba", "micromamba.py");
+    g_assert_false(install_has_basic_kernels(&cuda));
+#ifdef __x86_64__
+    g_assert_true(install_has_basic_kernels(NULL));
+#endif
     rig_stand_in("llama-server", "llama_server.py");
+    g_assert_false(install_has_basic_kernels(NULL));
     assert_gets(rig, &cuda, on_path);
     assert_installs("");
 }

@@ -15,10 +15,14 @@ typedef struct {
     const char *weights, *projector;
     gint64 weights_bytes, projector_bytes;
     guint64 memory; /* What it takes to run with vision beside a desktop. */
+    /* Those unpack 4-bit weights so slowly that twice the bytes are at least twice as fast. */
+    gboolean for_basic_kernels;
 } Entry;
 
 /* Best first. A machine sold with 8 GB reports a little over 7 GiB. */
 static const Entry entries[] = {
+    { "qwen3.5-4b-q8", "unsloth/Qwen3.5-4B-GGUF", "Qwen3.5-4B-Q8_0.gguf", "mmproj-F16.gguf",
+      4482 * MB, 672 * MB, 11 * GIB, TRUE },
     { "qwen3.5-4b", "unsloth/Qwen3.5-4B-GGUF", "Qwen3.5-4B-Q4_K_M.gguf", "mmproj-F16.gguf",
       2741 * MB, 672 * MB, 7 * GIB },
     { "qwen3.5-2b", "unsloth/Qwen3.5-2B-GGUF", "Qwen3.5-2B-Q4_K_M.gguf", "mmproj-F16.gguf",
@@ -31,12 +35,18 @@ catalogue_machine_memory(void)
     return (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
 }
 
+static gboolean
+suits(const Entry *entry, Machine machine)
+{
+    return entry->memory <= machine.memory && (machine.basic_kernels || !entry->for_basic_kernels);
+}
+
 static const Entry *
-entry_for_memory(guint64 memory)
+entry_for_machine(Machine machine)
 {
     gsize i = 0;
 
-    while (i + 1 < G_N_ELEMENTS(entries) && entries[i].memory > memory)
+    while (i + 1 < G_N_ELEMENTS(entries) && !suits(&entries[i], machine))
         i++;
     return &entries[i];
 }
@@ -144,12 +154,12 @@ refuse_name(const char *wanted, GError **error)
 }
 
 static gboolean
-choose(const char *wanted, guint64 memory, ModelChoice *choice, GError **error)
+choose(const char *wanted, Machine machine, ModelChoice *choice, GError **error)
 {
-    const Entry *entry = text_is_blank(wanted) ? entry_for_memory(memory) : entry_named(wanted);
+    const Entry *entry = text_is_blank(wanted) ? entry_for_machine(machine) : entry_named(wanted);
 
     if (entry) {
-        choose_entry(entry, memory, choice);
+        choose_entry(entry, machine.memory, choice);
         return TRUE;
     }
     if (g_file_test(wanted, G_FILE_TEST_IS_REGULAR))
@@ -164,10 +174,10 @@ choose(const char *wanted, guint64 memory, ModelChoice *choice, GError **error)
 }
 
 gboolean
-catalogue_choose(const char *wanted, guint64 memory, ModelChoice *choice, GError **error)
+catalogue_choose(const char *wanted, Machine machine, ModelChoice *choice, GError **error)
 {
     *choice = (ModelChoice){ 0 };
-    return choose(wanted, memory, choice, error) &&
+    return choose(wanted, machine, choice, error) &&
            (model_file_is_missing(&choice->weights) || model_file_check(&choice->weights, error));
 }
 

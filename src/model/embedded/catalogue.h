@@ -16,10 +16,15 @@ typedef struct {
     ModelFile projector; /* The "mmproj" file, with which it can see. */
 } ModelChoice;
 
+typedef struct {
+    guint64 memory;
+    gboolean basic_kernels; /* As install_has_basic_kernels(). */
+} Machine;
+
 guint64 catalogue_machine_memory(void);
 
 /* `wanted` is as EngineOptions.model. Weights that are already on disk are checked to be GGUF. */
-gboolean catalogue_choose(const char *wanted, guint64 memory, ModelChoice *choice, GError **error);
+gboolean catalogue_choose(const char *wanted, Machine machine, ModelChoice *choice, GError **error);
 
 gboolean model_file_is_missing(const ModelFile *file);
 gboolean model_file_check(const ModelFile *file, GError **error);

@@ -108,17 +108,23 @@ run_on_gpu(Engine *engine, const Gpu *gpu, const EngineOptions *options, GCancel
 }
 
 static gboolean
+choose_model(const EngineOptions *options, const Gpu *gpu, ModelChoice *model, GError **error)
+{
+    const Machine machine = { catalogue_machine_memory(), install_has_basic_kernels(gpu) };
+
+    return catalogue_choose(options->model, machine, model, error);
+}
+
+static gboolean
 restart(Engine *engine, const EngineOptions *options, GCancellable *cancel, GError **error)
 {
     if (engine->server && !child_is_running(engine->server->child))
         bus_notice(engine->bus, _("The model's server had stopped, so Hob starts it again."));
     engine_stop(engine);
 
-    if (!catalogue_choose(options->model, catalogue_machine_memory(), &engine->model, error) ||
-        !fetch_model(engine, cancel, error))
-        return FALSE;
-
     const Gpu *gpu = options->use_gpu ? gpu_find() : NULL;
+    if (!choose_model(options, gpu, &engine->model, error) || !fetch_model(engine, cancel, error))
+        return FALSE;
     return gpu ? run_on_gpu(engine, gpu, options, cancel, error)
                : run_plain(engine, options, cancel, error);
 }
@@ -169,13 +175,13 @@ bytes_to_fetch(const ModelFile *file)
 gboolean
 engine_inspect(const EngineOptions *options, EngineStatus *status, GError **error)
 {
+    const Gpu *gpu = options->use_gpu ? gpu_find() : NULL;
     g_auto(ModelChoice) model = { 0 };
 
     *status = (EngineStatus){ 0 };
-    if (!catalogue_choose(options->model, catalogue_machine_memory(), &model, error))
+    if (!choose_model(options, gpu, &model, error))
         return FALSE;
 
-    const Gpu *gpu = options->use_gpu ? gpu_find() : NULL;
     status->server_path = install_find_server(gpu);
     status->model_name = g_strdup(model.name);
     if (!model_file_is_missing(&model.weights))

@@ -52,6 +52,18 @@ install_find_server(const Gpu *gpu)
     return on_path ? on_path : find_build(gpu ? gpu->build : CPU_BUILD);
 }
 
+gboolean
+install_has_basic_kernels(const Gpu *gpu)
+{
+#ifdef __x86_64__
+    g_autofree char *on_path = g_find_program_in_path("llama-server");
+
+    return !gpu && !on_path;
+#else
+    return FALSE;
+#endif
+}
+
 static Child *
 spawn_micromamba(const Installer *installer, const char *build, const char *prefix, GError **error)
 {

@@ -9,5 +9,9 @@
 /* The server to run on `gpu`, or on the CPU if that is NULL. NULL if it has yet to be installed. */
 char *install_find_server(const Gpu *gpu);
 
-/* The same, installing it if need be. The CPU build stands in for one that cannot be had. */
+/* Whether the model would run on conda-forge's x86-64 CPU kernels, which stop at SSE3. */
+gboolean install_has_basic_kernels(const Gpu *gpu);
+
+/* The server of install_find_server(), installing it if need be. The CPU build stands in for one
+ * that cannot be had. */
 char *install_get_server(const Gpu *gpu, Bus *bus, GCancellable *cancel, GError **error);

@@ -69,6 +69,8 @@ build_command(const LlamaLaunch *launch, const char *port)
     /* One slot has the whole context, and always holds the previous request's prefix. */
     g_strv_builder_add_many(command, "--ctx-size", context, "--parallel", "1", NULL);
     g_strv_builder_add_many(command, "--cache-reuse", "256", "--jinja", NULL);
+    /* Element numbers and paths must be copied exactly, and the server's default is 0.8. */
+    g_strv_builder_add_many(command, "--temp", "0.2", NULL);
     if (launch->projector)
         g_strv_builder_add_many(command, "--mmproj", launch->projector, NULL);
     if (launch->cpu_only)
