@@ -42,6 +42,11 @@ check_embedded(json_t *findings, const Settings *settings)
     else
         checks_add(findings, "engine", LEVEL_NOTE, first_use, "%s",
                    _("llama.cpp is not installed yet."));
+    if (status.slow)
+        checks_add(
+            findings, "speed", LEVEL_WARN,
+            _("Put a llama-server from llama.cpp's own releases on PATH, or run: hob setup"), "%s",
+            _("conda-forge's llama.cpp does not use AVX, so without a GPU it is several times slower than it could be."));
 }
 
 static char *

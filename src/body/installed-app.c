@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+enum { MAX_LISTED = 80 };
+
 typedef enum { BY_ID, BY_LABEL, BY_ALIAS, BY_KEYWORD, BY_PART, BY_NOTHING } Match;
 
 void
@@ -49,6 +51,19 @@ match(const InstalledApp *app, const char *wanted)
     return strlen(wanted) >= 3 && strstr(label, wanted) ? BY_PART : BY_NOTHING;
 }
 
+/* With the names, which saves a model the step of asking for them. */
+static void
+refuse_unknown(const GPtrArray *apps, GError **error)
+{
+    g_autoptr(GString) labels = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(apps->len, MAX_LISTED); i++)
+        text_list_add(labels, ((const InstalledApp *)apps->pdata[i])->label);
+    error_set(error, HOB_ERROR_NOT_FOUND,
+              "No installed app has that name. list_installed_apps gives %s: %s.",
+              apps->len > MAX_LISTED ? "these and more" : "these", labels->str);
+}
+
 const InstalledApp *
 installed_app_find(const GPtrArray *apps, const char *words, GError **error)
 {
@@ -59,10 +74,10 @@ installed_app_find(const GPtrArray *apps, const char *words, GError **error)
 
     for (guint i = 0; i < apps->len; i++)
         best = MIN(best, match(apps->pdata[i], wanted));
-    if (best == BY_NOTHING)
-        return error_null(error, HOB_ERROR_NOT_FOUND,
-                          "No installed app has that name. list_installed_apps gives those that "
-                          "there are.");
+    if (best == BY_NOTHING) {
+        refuse_unknown(apps, error);
+        return NULL;
+    }
 
     for (guint i = 0; i < apps->len; i++) {
         const InstalledApp *app = apps->pdata[i];

@@ -78,8 +78,9 @@ choose_field(const Screen *screen, Typing *typing, GError **error)
     if (!field && !(*screen->app && (!screen->root || screen->root->children->len == 0)))
         return error_set(
             error, HOB_ERROR_NOT_FOUND,
-            "No text field has the focus, so nothing was typed. Name one with \"eid\", "
-            "or send single keys with press_keys.");
+            "No text field has the focus and takes text, so nothing was typed. Name one "
+            "with \"eid\", or send single keys with press_keys. In a file dialog, "
+            "ctrl+l opens a field for the path.");
     typing->field = field && !(field->flags & NODE_TERMINAL) ? field : NULL;
     if (strchr(typing->text, '\n') && !(typing->field && field->flags & NODE_MULTILINE))
         return error_set(error, HOB_ERROR_INVALID,

@@ -216,5 +216,5 @@ def test_apps_that_are_missing_or_broken_are_reported(hob, tmp_path):
 
     assert {"label": "Calculator", "pkg": "org.gnome.Calculator"} in apps["apps"]
     assert apps["count"] == len(apps["apps"])
-    assert "list_installed_apps" in hob.refusal("launch_app", label="No Such App")
+    assert "Mousepad" in hob.refusal("launch_app", label="No Such App")
     assert "has shown no window" in hob.refusal("launch_app", label="Broken")

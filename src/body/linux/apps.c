@@ -160,6 +160,8 @@ launch_context(void)
     }
     for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
         g_app_launch_context_setenv(context, switches[i], "1");
+    if (!g_environ_getenv(theirs, "GTK_MODULES")) /* GTK 2 has its accessibility in modules. */
+        g_app_launch_context_setenv(context, "GTK_MODULES", "gail:atk-bridge");
     g_app_launch_context_unsetenv(context, "NO_AT_BRIDGE");
     g_app_launch_context_unsetenv(context, "GTK_A11Y");
     return context;

@@ -188,6 +188,7 @@ engine_inspect(const EngineOptions *options, EngineStatus *status, GError **erro
         status->model_path = g_strdup(model.weights.path);
     status->download_bytes = bytes_to_fetch(&model.weights) + bytes_to_fetch(&model.projector);
     status->gpu = gpu ? g_strdup(gpu->name) : NULL;
+    status->slow = install_has_basic_kernels(gpu);
     return TRUE;
 }
 

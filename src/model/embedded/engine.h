@@ -38,6 +38,7 @@ typedef struct {
     char *model_path;      /* NULL if the model has yet to be fetched. */
     gint64 download_bytes; /* Roughly what fetching the model takes; 0 if nothing or unknown. */
     char *gpu;             /* The GPU that would be used, or NULL. */
+    gboolean slow;         /* The engine makes no use of a modern processor. */
 } EngineStatus;
 
 /* Fails if the options name no usable model. */
