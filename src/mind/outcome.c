@@ -24,7 +24,7 @@ move_images(json_t *value, json_t *images)
 char *
 outcome_of_result(json_t *result, json_t *images)
 {
-    /* Hubs are promised these. To a model they are tokens that it must read at every step. */
+    /* Programs are promised these. To a model they are tokens that it must read at every step. */
     static const char *const bookkeeping[] = {
         "nodes_total", "nodes_kept", "nodes_useful", "ts",
         "orientation", "px",         "relocated",    "tap_mark",

@@ -132,7 +132,6 @@ def test_a_step_cannot_tap_a_label_that_its_own_first_tap_changed(hob, server, f
 
 
 def test_pictures_follow_the_results_and_are_rationed(hob, server):
-    """F23"""
     step = calls(("take_screenshot", {}), ("list_windows", {}))
     server.script(step, step, step, step, say("Seen."))
     hob.output("ask", "look")
@@ -167,7 +166,6 @@ def test_a_refused_picture_teaches_hob_that_the_model_is_blind(hob, server):
 
 
 def test_reasoning_and_signatures_go_back_unchanged(living, server):
-    """F18, F19"""
     signature = {"google": {"thought_signature": "c2ln+/="}}
     signed = {**tool_call("list_windows"), "extra_content": signature}
     del signed["index"]
@@ -191,7 +189,6 @@ def test_reasoning_and_signatures_go_back_unchanged(living, server):
     [({"group": "windows"}, True), ('"{\\"group\\":\\"windows\\"}"', True), ('{"group":', False)],
 )
 def test_arguments_in_any_shape(hob, server, arguments, runs):
-    """F20"""
     first = {"function": {"name": "load_tools", "arguments": arguments}, "index": 0}
     second = {"function": {"name": "list_windows", "arguments": ""}, "index": 1}
     server.script(stream({"tool_calls": [first, second]}), say("Ok"))
@@ -203,7 +200,6 @@ def test_arguments_in_any_shape(hob, server, arguments, runs):
 
 
 def test_a_call_written_as_text_runs_and_one_in_prose_does_not(hob, server):
-    """F21"""
     written = '{"name":"list_windows","arguments":{}}'
     server.script(say(written), say(f"You could send {written} yourself."))
     done = hob.run("ask", "go")
@@ -214,7 +210,6 @@ def test_a_call_written_as_text_runs_and_one_in_prose_does_not(hob, server):
 
 
 def test_max_tokens_is_renamed_once_and_remembered(hob, server):
-    """F22"""
     complaint = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
     server.script(lambda r: refuse(400, complaint) if "max_tokens" in r.body else say("Ok"))
     hob.output("ask", "one")
@@ -227,7 +222,6 @@ def test_max_tokens_is_renamed_once_and_remembered(hob, server):
 
 
 def test_a_stop_in_mid_call_leaves_a_paired_history_and_repeats_nothing(living, server):
-    """F24"""
     server.script(
         calls(("wait_for_screen", {"seconds": 20}), ("launch_app", {"label": "Mousepad"}))
     )
@@ -243,7 +237,6 @@ def test_a_stop_in_mid_call_leaves_a_paired_history_and_repeats_nothing(living, 
 
 
 def test_an_overflow_shrinks_the_history_and_keeps_it_paired(hob, server):
-    """F24"""
     full = refuse(400, "This model's maximum context length is 4096 tokens.")
     steps = [call("load_tools", group=group) for group in ("pointer", "windows", "drag")]
     server.script(*steps, full, say("Fits."))
@@ -255,7 +248,6 @@ def test_an_overflow_shrinks_the_history_and_keeps_it_paired(hob, server):
 
 
 def test_retry_after_is_waited_for(hob, server):
-    """F25"""
     server.script(refuse(429, "Slow down", {"Retry-After": "3"}), say("Now."))
 
     assert hob.output("ask", "go") == "Now.\n"
@@ -263,7 +255,6 @@ def test_retry_after_is_waited_for(hob, server):
 
 
 def test_a_long_wait_is_reported_and_a_short_one_can_be_cancelled(hob, server):
-    """F25"""
     server.script(refuse(429, "Slow down", {"Retry-After": "3600"}))
     assert "3600 seconds" in hob.run("ask", "go").stderr
 
