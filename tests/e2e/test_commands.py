@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
 import termios
@@ -214,3 +215,14 @@ def test_the_include_check_can_fail(tmp_path, file, include, allowed):
     (tmp_path / file).write_text(f'#include "{include}"\n')
 
     assert (subprocess.call([ROOT / "scripts/check-includes.sh", tmp_path]) == 0) == allowed
+
+
+def test_without_apt_run_names_the_packages(tmp_path):
+    for tool in ("bash", "dirname", "readlink"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    done = subprocess.run(
+        [ROOT / "run", "--version"], env={"PATH": str(tmp_path)}, capture_output=True, text=True
+    )
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert all(name in done.stderr for name in ("libsoup3-devel", "Arch:", "libsoup-3.0-dev"))
