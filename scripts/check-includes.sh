@@ -25,7 +25,7 @@ grep -rnE '^\s*#\s*include\s*"' --include='*.[ch]' . | awk -F'"' '
             refuse("not a path from src/ into a known layer")
         else if (to != from && (rank[to] >= rank[from] || to == "ball"))
             refuse(from " may not use " to)
-        else if ($2 ~ /^body\/(linux|adb)\// && from != "app" && path[3] != target[2])
+        else if ($2 ~ /^body\/(linux|adb|android)\// && from != "app" && path[3] != target[2])
             refuse("only app may name a back end")
     }
     END { exit failed }'

@@ -21,7 +21,7 @@ static const Command *const commands[] = {
     &say_command, &transcribe_command, &wake_command,
     &export_command, &import_command, &wipe_command, NULL,
     &setup_command, &config_command, &autostart_command, &launcher_command, &gnome_command,
-    &doctor_command, &call_command, &tools_command, &outline_command,
+    &doctor_command, &call_command, &tools_command, &outline_command, &android_command,
 };
 /* clang-format on */
 

@@ -60,6 +60,7 @@ subdir('moving')
 
 program_sources = files(
   'commands/agents.c',
+  'commands/android.c',
   'commands/approvals.c',
   'commands/ask.c',
   'commands/autostart.c',

@@ -17,9 +17,19 @@ struct Lines {
     LinesHandler handler; /* NULL after the end. */
     gpointer user_data;
     GString *line, *unsent;
-    guint reader, writer, ender;
+    GSource *reader, *writer, *ender;
     gboolean skipping, broken;
 };
+
+/* The context holds the only reference. */
+static GSource *
+attach(GSource *source, GSourceFunc function, Lines *lines)
+{
+    g_source_set_callback(source, function, lines, NULL);
+    g_source_attach(source, g_main_context_get_thread_default());
+    g_source_unref(source);
+    return source;
+}
 
 static void
 tell(Lines *lines, LineKind kind, json_t *value)
@@ -35,8 +45,8 @@ end(gpointer data)
     LinesHandler handler = lines->handler;
 
     lines->handler = NULL;
-    g_clear_handle_id(&lines->reader, g_source_remove);
-    g_clear_handle_id(&lines->ender, g_source_remove);
+    g_clear_pointer(&lines->reader, g_source_destroy);
+    g_clear_pointer(&lines->ender, g_source_destroy);
     if (handler)
         handler(LINE_END, NULL, lines->user_data);
     return G_SOURCE_REMOVE;
@@ -114,8 +124,9 @@ give_up(Lines *lines)
 {
     lines->broken = TRUE;
     g_string_truncate(lines->unsent, 0);
-    g_clear_handle_id(&lines->writer, g_source_remove);
-    lines->ender = g_idle_add(end, lines);
+    g_clear_pointer(&lines->writer, g_source_destroy);
+    if (!lines->ender)
+        lines->ender = attach(g_idle_source_new(), end, lines);
 }
 
 static gboolean
@@ -130,9 +141,10 @@ on_writable(int out, GIOCondition condition, gpointer data)
         give_up(lines);
 
     if (lines->unsent->len == 0)
-        g_clear_handle_id(&lines->writer, g_source_remove);
+        g_clear_pointer(&lines->writer, g_source_destroy);
     else if (!lines->writer)
-        lines->writer = g_unix_fd_add(out, G_IO_OUT, on_writable, lines);
+        lines->writer =
+            attach(g_unix_fd_source_new(out, G_IO_OUT), G_SOURCE_FUNC(on_writable), lines);
     return G_SOURCE_CONTINUE;
 }
 
@@ -145,7 +157,7 @@ lines_new(int in, int out, gsize max_line_bytes, LinesHandler handler, gpointer 
                       handler, user_data, g_string_new(NULL),  g_string_new(NULL) };
     /* The input may stay as it is, since it is read only when it is ready. */
     fcntl(out, F_SETFL, lines->out_flags | O_NONBLOCK);
-    lines->reader = g_unix_fd_add(in, G_IO_IN, on_readable, lines);
+    lines->reader = attach(g_unix_fd_source_new(in, G_IO_IN), G_SOURCE_FUNC(on_readable), lines);
     return lines;
 }
 
@@ -154,7 +166,7 @@ lines_free(Lines *lines)
 {
     lines->handler = NULL;
     end(lines);
-    g_clear_handle_id(&lines->writer, g_source_remove);
+    g_clear_pointer(&lines->writer, g_source_destroy);
     fcntl(lines->out, F_SETFL, lines->out_flags); /* A shell may share it. */
     g_rc_box_release_full(lines, clear);
 }

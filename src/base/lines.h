@@ -1,5 +1,6 @@
 /* JSON values, one a line, over a pair of descriptors: pipes, a socket, files or a terminal. It
- * never blocks, and holds a bounded amount in each direction. Main thread only. */
+ * never blocks, and holds a bounded amount in each direction. It stays on the thread that made it.
+ */
 #pragma once
 
 #include "base/json.h"

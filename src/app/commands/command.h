@@ -49,4 +49,4 @@ extern const Command agents_command, allow_command, answer_command, approvals_co
     notifications_command, scenes_command, token_command, hub_command, mcp_command, toolbox_command,
     outline_command, say_command, transcribe_command, wake_command, gnome_command, listen_command,
     card_command, launcher_command, files_command, quit_command, hook_command, link_command,
-    relay_command, defer_command;
+    relay_command, defer_command, android_command;

@@ -2,10 +2,10 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/socket/frame.h"
 #include "base/text.h"
 #include "wire/hub/courier.h"
 #include "wire/hub/errands.h"
-#include "wire/socket/frame.h"
 
 enum {
     MAX_ID_CHARS = 64,

@@ -1,8 +1,8 @@
 #include "wire/server/driver.h"
 
+#include "base/socket/frame.h"
 #include "dog/tools.h"
 #include "wire/server/methods.h"
-#include "wire/socket/frame.h"
 
 enum { MAX_REQUESTS = 128, MAX_REQUESTS_MIB = 4, MAX_HELD_EVENTS = 64, FIRST_REQUEST_MS = 1000 };
 

@@ -1,10 +1,10 @@
 #include "wire/server/extension.h"
 
 #include "base/error.h"
+#include "base/socket/frame.h"
 #include "base/text.h"
 #include "mind/brain.h"
 #include "wire/socket/awaited.h"
-#include "wire/socket/frame.h"
 
 #include <glib/gi18n.h>
 

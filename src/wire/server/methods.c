@@ -1,9 +1,9 @@
 #include "wire/server/methods.h"
 
+#include "base/socket/frame.h"
 #include "base/text.h"
 #include "mind/brain.h"
 #include "mind/talk/aloud.h"
-#include "wire/socket/frame.h"
 
 enum { MAX_TURNS = 8, MAX_METHOD_CHARS = 80 };
 

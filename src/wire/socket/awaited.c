@@ -1,7 +1,7 @@
 #include "wire/socket/awaited.h"
 
 #include "base/error.h"
-#include "wire/socket/frame.h"
+#include "base/socket/frame.h"
 
 struct Awaited {
     Connection *connection;

@@ -1,9 +1,9 @@
 #include "wire/socket/connection.h"
 
+#include "base/socket/frame.h"
 #include "base/socket/gauge.h"
 #include "base/socket/tap.h"
 #include "base/text.h"
-#include "wire/socket/frame.h"
 
 #include <glib/gi18n.h>
 #include <netinet/in.h>

@@ -3,7 +3,6 @@ sources += files(
   'certificate.c',
   'connection.c',
   'dial.c',
-  'frame.c',
   'listener.c',
   'porch.c',
   'token.c',

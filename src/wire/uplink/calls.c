@@ -1,9 +1,9 @@
 #include "wire/uplink/calls.h"
 
+#include "base/socket/frame.h"
 #include "base/text.h"
 #include "dog/tools.h"
 #include "mind/talk/aloud.h"
-#include "wire/socket/frame.h"
 
 enum { MAX_NAME_CHARS = 200 };
 

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/socket/frame.h"
 #include "base/text.h"
 #include "mind/narration.h"
-#include "wire/socket/frame.h"
 #include "wire/uplink/hearsay.h"
 #include "wire/uplink/minutes.h"
 

@@ -1,6 +1,6 @@
 #include "wire/uplink/tether.h"
 
-#include "wire/socket/frame.h"
+#include "base/socket/frame.h"
 #include "wire/uplink/backoff.h"
 #include "wire/uplink/papers.h"
 

@@ -1,8 +1,8 @@
 /* The hub as this body's brain. */
 #include "base/error.h"
+#include "base/socket/frame.h"
 #include "mind/brain.h"
 #include "wire/services.h"
-#include "wire/socket/frame.h"
 #include "wire/uplink/dialogue.h"
 
 #include <glib/gi18n.h>

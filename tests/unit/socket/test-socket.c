@@ -1,8 +1,8 @@
 /* Both ends of the WebSocket layer, against each other. */
 #include "base/error.h"
+#include "base/socket/frame.h"
 #include "wire/socket/awaited.h"
 #include "wire/socket/dial.h"
-#include "wire/socket/frame.h"
 #include "wire/socket/listener.h"
 
 #include <net/if.h>

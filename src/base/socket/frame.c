@@ -1,4 +1,4 @@
-#include "wire/socket/frame.h"
+#include "base/socket/frame.h"
 
 json_t *
 frame_request(const char *id, const char *method, json_t *params)
