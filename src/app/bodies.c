@@ -2,7 +2,9 @@
 
 #include "app/face/lens.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "body/adb/adb-body.h"
+#include "body/android/android-body.h"
 #include "body/device/tools.h"
 #include "body/diary/diary.h"
 #include "body/linux/linux.h"
@@ -35,10 +37,17 @@ app_add_body(App *app, Settings *settings)
 {
     const char *name = settings_get(settings, "body");
     const char *reason = N_("Hob has no screen to use, because the setting “body” is none.");
+    gboolean is_app = framework_is_attached() && !settings_is(settings, "body", "none");
+    gboolean is_phone = is_app || adb_body_is_named(name);
 
-    if (adb_body_is_named(name)) {
-        app->sight = sight_new(adb_body_new(name, settings_get(settings, "adb_helper"), app->bus));
+    if (is_phone) {
+        app->sight =
+            sight_new(is_app ? android_body_new(app->bus, usher_aside(app->usher))
+                             : adb_body_new(name, settings_get(settings, "adb_helper"), app->bus));
         reason = N_("A phone has no windows to choose from. Open the app with launch_app.");
+    } else if (settings_is(settings, "body", "android")) {
+        reason = N_("Hob has no screen to use, because the body “android” exists only in its "
+                    "Android app. For a phone on a cable, set “body” to adb.");
     } else if (!settings_is(settings, "body", "none")) {
         app->sight = sight_new(linux_body_new(app->bus, usher_aside(app->usher)));
         reason = app->caveat = app->sight->body->lacking;
@@ -50,8 +59,8 @@ app_add_body(App *app, Settings *settings)
     device_tools_offer(app->registry, device_state_tools, device, app->body_lane);
     device_tools_offer(app->registry, device_sense_tools, device, app->body_lane);
     device_tools_offer(app->registry, device_permission_tools, device, app->body_lane);
-    add_camera(app, adb_body_is_named(name), reason);
-    add_diary(app, adb_body_is_named(name) ? device : NULL);
+    add_camera(app, is_phone, reason);
+    add_diary(app, is_phone ? device : NULL);
     device_tools_offer(app->registry, device_phone_tools, device, app->body_lane);
     app->vault_tools = (VaultTools){ app->sight, vault_new(settings, app->scrubber), app->bus };
     vault_tools_register(app->registry, &app->vault_tools, app->body_lane, reason);

@@ -13,12 +13,12 @@ setting_parse_body(const char *text, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
 
-    if (g_strv_contains((const char *[]){ "linux", "adb", "none", NULL }, lower))
+    if (g_strv_contains((const char *[]){ "linux", "android", "adb", "none", NULL }, lower))
         return g_steal_pointer(&lower);
     if (g_regex_match_simple("^adb:[!-~]+$", lower, 0, 0))
         return g_strconcat("adb", text + strlen("adb"), NULL);
     return error_null(error, HOB_ERROR_INVALID, _("%s cannot be “%s”. Choose from: %s."), "body",
-                      text, "linux, adb, adb:SERIAL, none");
+                      text, "linux, adb, adb:SERIAL, android, none");
 }
 
 /* A path is made absolute, since Hob is started from any folder. */

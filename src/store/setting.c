@@ -46,7 +46,8 @@ RULE(reviews, thinks_here(s) && settings_is(s, "sweep", "on"))
 RULE(has_body, !settings_is(s, "body", "none"))
 RULE(has_computer, g_str_equal(settings_get(s, "body") ?: "linux", "linux"))
 RULE(has_phone, g_str_has_prefix(settings_get(s, "body") ?: "", "adb"))
-RULE(has_own_diary, !has_phone(s))
+RULE(may_choose_body, !settings_is(s, "body", "android"))
+RULE(has_own_diary, !has_phone(s) && !settings_is(s, "body", "android"))
 RULE(links, settings_is(s, "link", "on"))
 RULE(relays, links(s) && settings_get(s, "link_relay"))
 RULE(shares_chat, links(s) && setting_list_has(settings_get(s, "link_share"), "chat"))
@@ -232,7 +233,7 @@ const Setting setting_table[] = {
     { "body", SETTING_TEXT, NULL,
       N_("What Hob operates: linux, adb, adb:SERIAL or none. Unset: linux if there is a display."),
       .parse = setting_parse_body, ONE_OF("linux", "adb", "none"),
-      SHOWN(BODY, N_("What Hob operates")), .renews = TRUE },
+      SHOWN(BODY, N_("What Hob operates")), .when = may_choose_body, .renews = TRUE },
     { "folders", SETTING_TEXT, NULL,
       N_("The folders whose files Hob may read, and change with your approval: a comma list."),
       .parse = setting_parse_folders, SHOWN(BODY, N_("Folders")) },

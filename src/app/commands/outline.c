@@ -4,8 +4,8 @@
 #include "app/commands/command.h"
 #include "app/terminal.h"
 #include "base/error.h"
-#include "body/adb/dump/blank.h"
-#include "body/adb/dump/dump.h"
+#include "body/phone/dump/blank.h"
+#include "body/phone/dump/dump.h"
 
 #include <glib/gi18n.h>
 

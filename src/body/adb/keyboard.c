@@ -1,8 +1,8 @@
 #include "body/adb/keyboard.h"
 
 #include "base/error.h"
-#include "body/adb/keycodes.h"
 #include "body/adb/observe.h"
+#include "body/phone/keycodes.h"
 
 enum { MAX_PLAIN_CHARS = 2000, BATCH = 200, KEY_MS = 30 };
 

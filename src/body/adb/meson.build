@@ -6,7 +6,6 @@ sources += files(
   'dumpsys.c',
   'exercise.c',
   'keyboard.c',
-  'keycodes.c',
   'observe.c',
   'phone.c',
   'roster.c',
@@ -16,6 +15,5 @@ sources += files(
   'uiautomator.c',
 )
 
-subdir('dump')
 subdir('device')
 subdir('helper')

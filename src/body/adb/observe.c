@@ -1,10 +1,10 @@
 #include "body/adb/observe.h"
 
 #include "base/error.h"
-#include "body/adb/dump/blank.h"
-#include "body/adb/dump/dump.h"
 #include "body/adb/uiautomator.h"
 #include "body/lineage.h"
+#include "body/phone/dump/blank.h"
+#include "body/phone/dump/dump.h"
 
 /* uiautomator waits ten seconds for a screen to stand still, so that is tried again only once. */
 enum { ATTEMPTS = 3, RESTLESS_ATTEMPTS = 2, RETRY_MS = 250 };

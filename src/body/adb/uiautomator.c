@@ -1,6 +1,6 @@
 #include "body/adb/uiautomator.h"
 
-#include "body/adb/dump/dump.h"
+#include "body/phone/dump/dump.h"
 
 enum { DUMP_MS = 20000 };
 

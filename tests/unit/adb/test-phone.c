@@ -1,7 +1,7 @@
 /* What the adb body makes of the server's list, of dumpsys and of keys. */
 #include "body/adb/apps.h"
 #include "body/adb/capture.h"
-#include "body/adb/keycodes.h"
+#include "body/phone/keycodes.h"
 #include "body/veil.h"
 #include "table.h"
 

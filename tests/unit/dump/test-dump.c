@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "body/adb/dump/blank.h"
 #include "body/controls.h"
+#include "body/phone/dump/blank.h"
 #include "views.h"
 
 #define BUTTON(words) VIEW("Button", "text='" words "'" TAPS AT(800, 900), "")

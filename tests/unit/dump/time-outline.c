@@ -1,6 +1,6 @@
 /* time-outline FILE ROUNDS: prints the median microseconds from a dump's bytes to its outline. */
-#include "body/adb/dump/dump.h"
 #include "body/outline.h"
+#include "body/phone/dump/dump.h"
 
 static gboolean
 outline_once(const char *bytes, gsize length, GError **error)

@@ -1,9 +1,9 @@
 /* Small screen dumps, written in place. */
 #pragma once
 
-#include "body/adb/dump/dump.h"
 #include "body/lineage.h"
 #include "body/outline.h"
+#include "body/phone/dump/dump.h"
 
 #define VIEW(class, attributes, children)                                                          \
     "<node class='android.widget." class "' package='org.example' " attributes ">" children        \

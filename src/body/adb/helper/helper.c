@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "body/adb/helper/exchange.h"
-#include "body/adb/keycodes.h"
+#include "body/phone/keycodes.h"
 
 enum {
     ANSWER_MS = 400,

@@ -2,8 +2,8 @@
  * ASCII; it is tried only when the field is seen to be untouched by the first. */
 #include "base/error.h"
 #include "body/adb/helper/exchange.h"
-#include "body/adb/keycodes.h"
 #include "body/contents.h"
+#include "body/phone/keycodes.h"
 
 enum {
     READ_BACK_MS = 1500,

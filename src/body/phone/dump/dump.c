@@ -1,11 +1,11 @@
-#include "body/adb/dump/dump.h"
+#include "body/phone/dump/dump.h"
 
 #include "base/error.h"
 #include "base/text.h"
-#include "body/adb/dump/keys.h"
-#include "body/adb/dump/mend.h"
-#include "body/adb/dump/roles.h"
-#include "body/adb/dump/view.h"
+#include "body/phone/dump/keys.h"
+#include "body/phone/dump/mend.h"
+#include "body/phone/dump/roles.h"
+#include "body/phone/dump/view.h"
 
 #include <expat.h>
 #include <glib/gi18n.h>

@@ -1,4 +1,4 @@
-#include "body/adb/dump/blank.h"
+#include "body/phone/dump/blank.h"
 
 #include "body/lineage.h"
 

@@ -1,4 +1,4 @@
-#include "body/adb/dump/mend.h"
+#include "body/phone/dump/mend.h"
 
 enum { REPLACEMENT = 0xfffd, LAST_CHARACTER = 0x10ffff };
 

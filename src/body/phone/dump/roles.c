@@ -1,4 +1,4 @@
-#include "body/adb/dump/roles.h"
+#include "body/phone/dump/roles.h"
 
 #include "body/lineage.h"
 

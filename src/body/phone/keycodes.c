@@ -1,4 +1,4 @@
-#include "body/adb/keycodes.h"
+#include "body/phone/keycodes.h"
 
 enum { KEYCODE_F1 = 131 };
 

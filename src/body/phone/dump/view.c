@@ -1,7 +1,7 @@
-#include "body/adb/dump/view.h"
+#include "body/phone/dump/view.h"
 
 #include "base/text.h"
-#include "body/adb/dump/keys.h"
+#include "body/phone/dump/keys.h"
 
 #define CHOICE NODE_CHECKABLE
 #define FIELD (NODE_EDITABLE | NODE_CLICKABLE)

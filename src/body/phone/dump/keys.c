@@ -1,4 +1,4 @@
-#include "body/adb/dump/keys.h"
+#include "body/phone/dump/keys.h"
 
 #include "body/lineage.h"
 

@@ -1,0 +1,2 @@
+/** The accessibility service: it reads, touches and types as the core asks. */
+package hob.app.screen;

@@ -1,0 +1,3 @@
+sources += files('keycodes.c')
+
+subdir('dump')
