@@ -5,25 +5,38 @@
 #include <glib/gi18n.h>
 
 static void
-keep_result(GObject *source, GAsyncResult *result, gpointer slot)
+on_dialled(GObject *source, GAsyncResult *result, gpointer data)
 {
-    *(GAsyncResult **)slot = g_object_ref(result);
+    g_autoptr(GTask) task = data;
+    GError *error = NULL;
+    Connection *connection = dial_finish(result, &error);
+
+    if (connection) {
+        connection_close(connection, SOUP_WEBSOCKET_CLOSE_NORMAL, "Only checking");
+        g_task_return_boolean(task, TRUE);
+    } else {
+        g_task_return_error(task, error);
+    }
 }
 
-/* It does not register, or the hub would drop the running Hob for it. */
-static gboolean
-probe(const Dial *dial, GError **error)
+static void
+start_dialling(gpointer task)
 {
-    g_autoptr(GAsyncResult) result = NULL;
+    dial_start(g_task_get_task_data(task), NULL, on_dialled, task);
+}
 
-    dial_start(dial, NULL, keep_result, &result);
-    while (!result)
-        g_main_context_iteration(NULL, TRUE);
+/* It does not register, or the hub would drop the running Hob for it. A connection belongs to the
+ * main thread, which on the phone is not the one that checks. */
+static gboolean
+probe(Dial *dial, GError **error)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
 
-    Connection *connection = dial_finish(result, error);
-    if (connection)
-        connection_close(connection, SOUP_WEBSOCKET_CLOSE_NORMAL, "Only checking");
-    return connection != NULL;
+    g_task_set_task_data(task, dial, NULL);
+    g_idle_add_once(start_dialling, g_object_ref(task));
+    while (!g_task_get_completed(task))
+        g_main_context_iteration(g_task_get_context(task), TRUE);
+    return g_task_propagate_boolean(task, error);
 }
 
 void

@@ -1,11 +1,13 @@
 /* The card's self-check, and what the first-run guide needs to know. */
 #include "app/autostart.h"
 #include "app/card/request.h"
+#include "app/health/android.h"
 #include "app/health/errand.h"
 #include "app/health/health.h"
 #include "app/health/remedy.h"
 #include "app/health/welcome.h"
 #include "base/error.h"
+#include "base/framework.h"
 
 static void
 serve_run(App *app, const json_t *args, GTask *reply)
@@ -31,7 +33,9 @@ serve_act(App *app, const json_t *args, GTask *reply)
 {
     g_auto(GStrv) words = remedy_action_words(json_get_string(args, "action"));
 
-    if (words)
+    if (framework_is_attached())
+        android_fix(json_get_string(args, "action"), reply);
+    else if (words)
         errand_run((const char *const *)words, g_task_get_cancellable(reply), on_acted,
                    g_object_ref(reply));
     else

@@ -1,7 +1,9 @@
 #include "app/health/health.h"
 
+#include "app/health/android.h"
 #include "app/health/errand.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/paths.h"
 
 #include <glib/gi18n.h>
@@ -55,6 +57,11 @@ on_checked(GObject *source, GAsyncResult *result, gpointer data)
 void
 health_check(const char *part, GCancellable *cancel, GAsyncReadyCallback done, gpointer user_data)
 {
+    if (framework_is_attached()) {
+        android_checks_run(part, cancel, done, user_data);
+        return;
+    }
+
     GTask *task = g_task_new(NULL, cancel, done, user_data);
     gboolean has_probes = g_str_equal(part, "probes") || g_str_equal(part, "start");
 

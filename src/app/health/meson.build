@@ -1,1 +1,11 @@
-sources += files('errand.c', 'health.c', 'nudge.c', 'remedy.c', 'welcome.c', 'well.c')
+sources += files(
+  'android.c',
+  'errand.c',
+  'fixes.c',
+  'grants.c',
+  'health.c',
+  'nudge.c',
+  'remedy.c',
+  'welcome.c',
+  'well.c',
+)
