@@ -5,6 +5,8 @@ import { setLanguage } from "./words.js";
 
 export const state = {
   version: "",
+  /** This is the Android app's card. */
+  android: false,
   lang: "",
   theme: "auto",
   ball: "hob",

@@ -3,6 +3,7 @@
 #include "app/card/card.h"
 #include "app/face/ball.h"
 #include "app/face/window.h"
+#include "app/health/android.h"
 #include "app/health/nudge.h"
 #include "app/home.h"
 #include "app/peer.h"
@@ -64,6 +65,7 @@ close_app(Control *control)
     /* First, or the end of a stopped turn would fire a todo that can no longer be run. */
     mind_close(control->app->mind);
     card_window_leave();
+    android_checks_attend(NULL);
     card_close(control->app->card);
     services_close(control->app->services);
     /* Each time round, since a peer that was already connected may yet send its request. */
@@ -224,6 +226,7 @@ control_attend(Control *control)
     mind_live(control->app->mind);
     card_live(control->app->card);
     card_window_attend(control->app);
+    android_checks_attend(control->app);
     services_live(control->app->services);
 }
 

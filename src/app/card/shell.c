@@ -1,6 +1,7 @@
 /* What every view of the card needs: how Hob stands, stopping it, and answering it. */
 #include "app/card/request.h"
 #include "app/face/face.h"
+#include "base/framework.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +23,7 @@ serve_state(App *app, const json_t *args, GTask *reply)
     json_t *state = services_describe_manner(settings);
 
     json_set_string(state, "version", HOB_VERSION);
+    json_set_bool(state, "android", framework_is_attached());
     json_set_bool(state, "recording", json_get_bool(face, "recording"));
     json_set_bool(state, "walking", json_get_bool(face, "walking"));
     json_set_bool(state, "filming", app->camera && camera_is_on(app->camera));
