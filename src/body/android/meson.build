@@ -1,1 +1,3 @@
 sources += files('android-body.c')
+
+subdir('device')

@@ -75,6 +75,9 @@ typedef struct {
     /* Lux, or metres a second squared along x, y and z. */
     gboolean (*sense)(Device *self, Sense sense, int timeout_ms, double values[3],
                       GCancellable *cancel, GError **error);
+    /* Since it was last started. */
+    gboolean (*steps)(Device *self, int timeout_ms, gint64 *steps, GCancellable *cancel,
+                      GError **error);
     /* "" if it is empty. Fails for what a password manager has marked. */
     char *(*clipboard)(Device *self, GCancellable *cancel, GError **error);
     /* All that it knows: [{id, feature, granted, how}]. `how` is for the person to grant it. */

@@ -64,6 +64,19 @@ read_sensors(ToolCall *call, GError **error)
 }
 
 static json_t *
+get_step_count(ToolCall *call, GError **error)
+{
+    Device *device = call->user_data;
+    gint64 steps;
+
+    if (!device->ops->steps(device, timeout_of(call), &steps, call->cancel, error))
+        return device_refusal("steps", error);
+    return json_pack("{sI ss}", "steps_since_boot", (json_int_t)steps, "note",
+                     "These are not today's steps. The phone counts from its last start, and some "
+                     "count only while an app is listening.");
+}
+
+static json_t *
 read_clipboard(ToolCall *call, GError **error)
 {
     Device *device = call->user_data;
@@ -110,6 +123,18 @@ const Tool device_sense_tools[] = {
         .effect = EFFECT_READ,
         .needs = DEVICE_OP(sense),
         .run = read_sensors,
+    },
+    {
+        .name = "get_step_count",
+        .method = "device.steps",
+        .group = "device",
+        .summary = "The steps that the phone has counted since it was started.",
+        .doing = N_("Counting your steps"),
+        .schema = JSON({ "properties": { "timeout_ms":
+            { "type": "integer", "minimum": 1, "maximum": 30000, "default": 3000 } } }),
+        .effect = EFFECT_PRIVATE_READ,
+        .needs = DEVICE_OP(steps),
+        .run = get_step_count,
     },
     {
         .name = "read_clipboard",

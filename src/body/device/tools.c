@@ -13,6 +13,8 @@ reason_against(const Tool *tool, const Device *device)
         return N_("That needs a computer or a phone as Hob's body. See the setting “body”.");
     if (tool->needs == DEVICE_OP(clipboard))
         return N_("Hob can read the clipboard only on a computer with a display.");
+    if (tool->needs == DEVICE_OP(steps))
+        return N_("Only Hob's app on a phone can count steps.");
     return N_("This body cannot do that. A phone can: see the setting “body”.");
 }
 

@@ -1,0 +1,102 @@
+package hob.app.device;
+
+import android.accessibilityservice.AccessibilityServiceInfo;
+import android.app.ActivityManager;
+import android.app.ActivityManager.RunningAppProcessInfo;
+import android.content.ActivityNotFoundException;
+import android.content.Context;
+import android.content.Intent;
+import android.content.pm.PackageManager;
+import android.content.pm.ResolveInfo;
+import android.net.Uri;
+import android.provider.Settings;
+import android.view.accessibility.AccessibilityManager;
+import hob.app.Refusal;
+import java.util.Iterator;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** Starts other apps' screens, and our own, from a service. */
+final class Activities {
+    private Activities() {
+    }
+
+    /** The launcher's apps: each package's label. */
+    static JSONObject list(Context context) throws JSONException {
+        PackageManager packages = context.getPackageManager();
+        Intent icons = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
+        JSONObject labels = new JSONObject();
+
+        for (ResolveInfo icon : packages.queryIntentActivities(icons, 0)) {
+            if (!labels.has(icon.activityInfo.packageName)) {
+                labels.put(icon.activityInfo.packageName, icon.loadLabel(packages).toString());
+            }
+        }
+        return labels;
+    }
+
+    static void start(Context context, JSONObject wish) throws Refusal, JSONException {
+        Intent intent = wish.has("launch")
+                ? context.getPackageManager().getLaunchIntentForPackage(wish.getString("launch"))
+                : read(context, wish);
+
+        if (intent == null) {
+            throw Refusal.missing("That app has no screen to open.");
+        }
+        start(context, intent);
+    }
+
+    static void start(Context context, Intent intent) throws Refusal {
+        if (!mayStart(context)) {
+            throw new Refusal("Android lets Hob open nothing from the background until it may "
+                    + "display over other apps. The person can allow that in Hob's self-check.");
+        }
+        try {
+            context.startActivity(intent.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+        } catch (ActivityNotFoundException none) {
+            throw Refusal.missing("No app on this phone can open that.");
+        }
+    }
+
+    /** Android drops any other start in silence. */
+    private static boolean mayStart(Context context) {
+        RunningAppProcessInfo process = new RunningAppProcessInfo();
+
+        for (AccessibilityServiceInfo service : context.getSystemService(AccessibilityManager.class)
+                .getEnabledAccessibilityServiceList(AccessibilityServiceInfo.FEEDBACK_ALL_MASK)) {
+            if (String.valueOf(service.getId()).startsWith(context.getPackageName() + "/")) {
+                return true;
+            }
+        }
+        ActivityManager.getMyMemoryState(process);
+        return Settings.canDrawOverlays(context)
+                || process.importance <= RunningAppProcessInfo.IMPORTANCE_FOREGROUND;
+    }
+
+    private static Intent read(Context context, JSONObject wish) throws JSONException {
+        Intent intent = new Intent(wish.getString("action"));
+        JSONObject extras = wish.has("extras") ? wish.getJSONObject("extras") : new JSONObject();
+
+        if (wish.optBoolean("about_hob")) {
+            intent.setData(Uri.fromParts("package", context.getPackageName(), null));
+        } else if (wish.has("data")) {
+            intent.setData(Uri.parse(wish.getString("data")));
+        }
+        if (wish.has("category")) {
+            intent.addCategory(wish.getString("category"));
+        }
+        for (Iterator<String> keys = extras.keys(); keys.hasNext();) {
+            String key = keys.next();
+            Object value = extras.get(key);
+
+            if (value instanceof Boolean) {
+                intent.putExtra(key, extras.getBoolean(key));
+            } else if (value instanceof Number) {
+                intent.putExtra(key, extras.getInt(key));
+            } else {
+                intent.putExtra(key, extras.getString(key));
+            }
+        }
+        return intent;
+    }
+}

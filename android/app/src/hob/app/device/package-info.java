@@ -1,0 +1,2 @@
+/** The phone besides its screen: sensors, records, notifications, the camera and alarms. */
+package hob.app.device;
