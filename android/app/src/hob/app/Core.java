@@ -3,20 +3,65 @@ package hob.app;
 import android.content.Context;
 import org.json.JSONObject;
 
-/** The core, as the rest of the shell sees it. */
+/** The core, as the rest of the shell sees it. All of it may be called from any thread. */
 public final class Core {
+    /** For the log. */
+    public static final String TAG = "Hob";
+
+    private static Keeper keeper;
+
     private Core() {
     }
 
-    /** Starts it, unless it is running. From any thread. */
+    private static synchronized Keeper keeper(Context context) {
+        if (keeper == null && context != null) {
+            keeper = new Keeper(context.getApplicationContext());
+        }
+        return keeper;
+    }
+
+    /** Starts it, unless it is running. */
     public static void wake(Context context) {
+        Foreground.start(context);
+        keeper(context).wake();
+    }
+
+    /** Whether it serves. */
+    public static boolean isReady() {
+        Keeper present = keeper(null);
+
+        return present != null && present.isReady();
     }
 
     /** Reports what has happened, without blocking. Dropped if no core is running. */
     public static void tell(String kind, JSONObject data) {
+        Keeper present = keeper(null);
+
+        if (present != null) {
+            present.tell(event(kind, data));
+        }
     }
 
     /** The same for what must not be lost: it wakes the core, and waits in a queue for it. */
     public static void deliver(Context context, String kind, JSONObject data) {
+        keeper(context).deliver(event(kind, data));
+        wake(context);
+    }
+
+    /** Ends it, and forgets the parts and the queue. Main thread only. */
+    static void end() {
+        Keeper ending;
+
+        synchronized (Core.class) {
+            ending = keeper;
+            keeper = null;
+        }
+        if (ending != null) {
+            ending.close();
+        }
+    }
+
+    private static String event(String kind, JSONObject data) {
+        return Json.of("type", "event", "kind", kind, "data", data).toString();
     }
 }

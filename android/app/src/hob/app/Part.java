@@ -8,7 +8,7 @@ import org.json.JSONObject;
 public abstract class Part {
     /**
      * Each request has a thread of its own, and may block. The result is any JSON value, or null. A
-     * SecurityException counts as {@link Refusal#denied}. A cancellation also interrupts the thread.
+     * SecurityException counts as {@link Refusal#denied}. A cancellation also interrupts it.
      */
     public Object serve(String method, JSONObject params, CancellationSignal cancel)
             throws Refusal, JSONException, InterruptedException {
