@@ -36,9 +36,8 @@ subdir('data')
 subdir('web')
 subdir('src')
 
-product = [
-  executable('hob', program_sources, c_pch: 'src' / precompiled, dependencies: core, install: true),
-]
+hob = executable('hob', program_sources, c_pch: 'src' / precompiled, dependencies: core, install: true)
+product = [hob]
 
 foreach module : modules
   product += shared_module(
@@ -87,6 +86,7 @@ foreach program : programs
 endforeach
 
 subdir('po')
+subdir('data/man')
 
 # Ninja's default target would build the unit tests too.
 alias_target('product', product + catalogues)
@@ -94,3 +94,4 @@ alias_target('product', product + catalogues)
 subdir('tests/unit')
 subdir('tests/unguarded')
 subdir('tests/clocked')
+subdir('tests/reference')

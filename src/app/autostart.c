@@ -1,5 +1,6 @@
 #include "app/autostart.h"
 
+#include "base/companion.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/paths.h"
@@ -30,6 +31,23 @@ autostart_path(void)
     return g_build_filename(g_get_user_config_dir(), "autostart", name ?: "hob.desktop", NULL);
 }
 
+const char *
+autostart_unit(void)
+{
+    static const char *const links[] = { "default.target.wants/hob-hub.service",
+                                         "graphical-session.target.wants/hob.service" };
+
+    /* The units serve the usual folders. */
+    for (gsize i = 0; i < G_N_ELEMENTS(links) && !environment_get("HOB_HOME"); i++) {
+        g_autofree char *path =
+            g_build_filename(g_get_user_config_dir(), "systemd", "user", links[i], NULL);
+
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return strchr(links[i], '/') + 1;
+    }
+    return NULL;
+}
+
 static GKeyFile *
 read_entry(void)
 {
@@ -45,6 +63,8 @@ autostart_state(void)
 {
     g_autoptr(GKeyFile) entry = read_entry();
 
+    if (autostart_unit())
+        return AUTOSTART_ON;
     if (!entry)
         return AUTOSTART_OFF;
 
@@ -64,6 +84,8 @@ autostart_is_hub(void)
     g_autoptr(GKeyFile) entry = read_entry();
     g_autofree char *command = entry ? g_key_file_get_string(entry, GROUP, "Exec", NULL) : NULL;
 
+    if (autostart_unit())
+        return g_str_equal(autostart_unit(), "hob-hub.service");
     return command && g_str_has_suffix(command, " hub");
 }
 
@@ -98,7 +120,7 @@ command_for(const char *program, const char *verb)
 gboolean
 autostart_set_command(GKeyFile *entry, const char *words, GError **error)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
+    g_autofree char *program = companion_program(error);
 
     if (!program)
         return FALSE;

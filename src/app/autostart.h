@@ -12,6 +12,9 @@ typedef enum {
 char *autostart_path(void);
 Autostart autostart_state(void);
 
+/* The systemd unit that the person has enabled, which then counts instead. NULL for none. */
+const char *autostart_unit(void);
+
 /* Whether it starts `hob hub`, and not `hob run`. */
 gboolean autostart_is_hub(void);
 

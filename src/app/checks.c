@@ -2,6 +2,7 @@
 
 #include "app/health/remedy.h"
 #include "app/home.h"
+#include "base/companion.h"
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -96,9 +97,13 @@ check_storage(json_t *findings, Settings *settings)
 static void
 check_instance(json_t *findings, Settings *settings)
 {
-    g_autoptr(GSocket) socket = home_knock();
+    pid_t running = home_tenant();
 
-    if (socket)
+    if (running > 0 && companion_is_outdated(running))
+        checks_add(findings, "instance", LEVEL_WARN,
+                   _("End it with “hob quit”, and start it again."), "%s",
+                   _("Hob has been updated, but the old one is still running."));
+    else if (running)
         checks_add(findings, "instance", LEVEL_OK, NULL, "%s", _("Hob is running."));
     else
         checks_add(findings, "instance", LEVEL_NOTE,

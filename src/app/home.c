@@ -157,6 +157,17 @@ home_knock(void)
     return connected ? g_steal_pointer(&socket) : NULL;
 }
 
+pid_t
+home_tenant(void)
+{
+    g_autoptr(GSocket) running = home_knock();
+    g_autoptr(GCredentials) peer = running ? g_socket_get_credentials(running, NULL) : NULL;
+
+    if (!running)
+        return 0;
+    return peer ? g_credentials_get_unix_pid(peer, NULL) ?: -1 : -1;
+}
+
 GFileMonitor *
 home_monitor(void)
 {

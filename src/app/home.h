@@ -22,5 +22,8 @@ GSocket *home_listener(const Home *home);
 /* Connects to whichever Hob has the home; NULL if none listens. */
 GSocket *home_knock(void);
 
+/* That Hob's process: 0 if there is none, and -1 for one that cannot be seen from here. */
+pid_t home_tenant(void);
+
 /* Tells when the socket comes or goes. NULL if that cannot be followed. */
 GFileMonitor *home_monitor(void);

@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 #include "app/terminal.h"
+#include "app/usage/usage.h"
 #include "base/environment.h"
 #include "base/language.h"
 
@@ -65,6 +66,10 @@ dispatch(char **words)
         terminal_print("hob " HOB_VERSION);
         return EXIT_DONE;
     }
+    if (g_str_equal(first, "--complete"))
+        return usage_complete(commands, G_N_ELEMENTS(commands), words + 1);
+    if (g_str_equal(first, "--manual"))
+        return usage_print_manual(commands, G_N_ELEMENTS(commands));
     if (help && words[1] && find_command(words[1]))
         return command_run(find_command(words[1]), (char *[]){ (char[]){ "--help" }, NULL });
     if (help)

@@ -106,5 +106,7 @@ program_sources = files(
   'commands/wake.c',
   'commands/wipe.c',
   'main.c',
+  'usage/completion.c',
+  'usage/manual.c',
 )
 program_sources += launcher_resources

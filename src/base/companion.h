@@ -3,6 +3,12 @@
 
 #include <glib.h>
 
+/* The path of Hob's own program, which holds its successor once an update has replaced it. */
+char *companion_program(GError **error);
+
+/* Whether the program that this process runs has been replaced or removed since it started. */
+gboolean companion_is_outdated(GPid process);
+
 /* Beside the program in a build folder, otherwise in lib/hob under its prefix. */
 char *companion_path(const char *file, GError **error);
 

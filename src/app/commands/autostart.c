@@ -42,7 +42,10 @@ autostart(char **operands, GError **error)
     }
     if (as_hub && !on)
         return error_set(error, HOB_ERROR_INVALID, "%s", _("--hub goes with “hob autostart on”."));
-    if (operands[0] && !(on ? autostart_enable(as_hub, error) : autostart_disable(error)))
+
+    /* An entry beside the unit would start a second Hob. */
+    const char *unit = autostart_unit();
+    if (operands[0] && !(on && !unit ? autostart_enable(as_hub, error) : autostart_disable(error)))
         return EXIT_FAILED;
 
     Autostart state = autostart_state();
@@ -52,12 +55,14 @@ autostart(char **operands, GError **error)
         terminal_print_json(report);
     else
         terminal_print("%s", state == AUTOSTART_ON ? "on" : "off");
-    if (on)
+    if (unit)
+        terminal_note(_("systemd starts Hob. To change that: systemctl --user disable %s"), unit);
+    else if (on)
         explain_enabling(path);
     if (state == AUTOSTART_BROKEN)
         terminal_note("%s",
                       _("The entry names a program that has gone. “hob autostart on” mends it."));
-    return EXIT_DONE;
+    return unit && operands[0] && (!on || as_hub != autostart_is_hub()) ? EXIT_FAILED : EXIT_DONE;
 }
 
 const Command autostart_command = {

@@ -96,8 +96,8 @@ const Command launcher_command = {
     .name = "launcher",
     .operands = N_("[on|off]"),
     .summary = N_("Put Hob's icon among your apps, or show whether it is there"),
-    .details = N_("The icon starts Hob if need be, and opens the card. A Hob that was installed\n"
-                  "with Meson already has one.\n"),
+    .details = N_("The icon starts Hob if need be, and opens the card. An installed Hob already\n"
+                  "has one.\n"),
     .options =
         (const GOptionEntry[]){
             { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },

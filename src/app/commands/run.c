@@ -116,23 +116,11 @@ const Command stop_command = {
     .run = stop,
 };
 
-/* 0 if no Hob is running, and -1 for one whose process cannot be seen from here. */
-static pid_t
-find_running(void)
-{
-    g_autoptr(GSocket) running = home_knock();
-    g_autoptr(GCredentials) peer = running ? g_socket_get_credentials(running, NULL) : NULL;
-
-    if (!running)
-        return 0;
-    return peer ? g_credentials_get_unix_pid(peer, NULL) ?: -1 : -1;
-}
-
 static int
 quit(char **operands, GError **error)
 {
     Deadline deadline = deadline_after_ms(QUIT_DEADLINE_MS);
-    pid_t pid = find_running();
+    pid_t pid = home_tenant();
 
     if (pid == 0) {
         terminal_note("%s", _("Hob is not running."));
@@ -141,7 +129,7 @@ quit(char **operands, GError **error)
     if (pid < 0 || kill(pid, SIGTERM) != 0)
         return error_set(error, HOB_ERROR_FAILED, "%s",
                          _("Hob cannot be ended from here. End it where it was started."));
-    while (find_running() == pid) {
+    while (home_tenant() == pid) {
         if (deadline_passed(deadline))
             return error_set(error, HOB_ERROR_FAILED,
                              _("Hob has not ended yet. To force it: kill -KILL %d"), (int)pid);

@@ -253,7 +253,7 @@ const Command say_command = {
             { "out", 'o', 0, G_OPTION_ARG_FILENAME, &out_option,
               N_("Write a WAV file instead, or - for standard output"), "FILE.wav" },
             { "look", 0, 0, G_OPTION_ARG_STRING, &look_option, N_("Use the voice of another look"),
-              "ember" },
+              "LOOK" },
             G_OPTION_ENTRY_NULL,
         },
     .most_operands = -1,

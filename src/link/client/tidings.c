@@ -157,7 +157,7 @@ get_agents(ToolCall *call, GError **error)
     return result;
 }
 
-static const Tool tool = {
+const Tool get_agents_tool = {
     .name = "get_agents",
     .method = "agents.get",
     .summary = "How the person's coding agents are getting on, here and on their other computer, "
@@ -175,9 +175,9 @@ reconsider(Tidings *self)
     gboolean is_wanted = self->is_joined || self->has_seen_agent;
 
     if (is_wanted && !self->is_offered)
-        registry_add(registry, &tool, self->lane, self);
+        registry_add(registry, &get_agents_tool, self->lane, self);
     else if (!is_wanted && self->is_offered)
-        registry_remove(registry, &tool);
+        registry_remove(registry, &get_agents_tool);
     self->is_offered = is_wanted;
 }
 

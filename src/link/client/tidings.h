@@ -6,6 +6,8 @@
 
 typedef struct Tidings Tidings;
 
+extern const Tool get_agents_tool;
+
 /* `serve` answers a request to the client's service. */
 Tidings *tidings_new(const Household *household,
                      void (*serve)(gpointer service, const json_t *request, GTask *reply),

@@ -229,7 +229,7 @@ use_body(ToolCall *call, GError **error)
 }
 
 /* clang-format off */
-static const Tool tools[] = {
+const Tool helm_tools[] = {
     {
         .name = "list_bodies",
         .method = "hub.bodies",
@@ -251,6 +251,7 @@ static const Tool tools[] = {
         .local_only = TRUE,
         .run = use_body,
     },
+    { NULL },
 };
 /* clang-format on */
 
@@ -332,8 +333,8 @@ helm_new(Hub *hub)
     Helm *helm = g_new(Helm, 1);
 
     *helm = (Helm){ hub, bus_listen(with->bus, on_event, helm) };
-    for (gsize i = 0; i < G_N_ELEMENTS(tools); i++)
-        registry_add(with->registry, &tools[i], NULL, helm);
+    for (const Tool *tool = helm_tools; tool->name; tool++)
+        registry_add(with->registry, tool, NULL, helm);
     mind_reach(hub->household->mind, &reach, helm);
     return helm;
 }

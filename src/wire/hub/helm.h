@@ -4,6 +4,9 @@
 
 #include "wire/hub/link.h"
 
+/* Ends with a row that has no name. */
+extern const Tool helm_tools[];
+
 Helm *helm_new(Hub *hub);
 void helm_free(Helm *helm);
 
