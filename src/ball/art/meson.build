@@ -24,3 +24,6 @@ art = declare_dependency(
 )
 
 programs += {'name': 'portrait', 'sources': files('portrait/film.c', 'portrait/main.c'), 'libraries': [art]}
+
+# android/render-ball builds its own. This one is held to the warnings and the linter.
+executable('hob-reel', 'portrait/film.c', 'reel/main.c', include_directories: '../..', dependencies: art)

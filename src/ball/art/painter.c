@@ -16,6 +16,7 @@ struct Painter {
     cairo_surface_t *halo, *shadow; /* masks; NULL with hard edges */
     Look look;
     Stamps *stamps; /* in that look's skin */
+    Tracer *tracer; /* during painter_trace() */
 };
 
 static double
@@ -81,6 +82,22 @@ painter_free(Painter *self)
 }
 
 static void
+draw_mask(const Painter *self, cairo_t *cr, cairo_surface_t *mask)
+{
+    double argb[4];
+    guint32 colour = 0;
+
+    if (!self->tracer) {
+        cairo_mask_surface(cr, mask, 0, 0);
+        return;
+    }
+    cairo_pattern_get_rgba(cairo_get_source(cr), &argb[1], &argb[2], &argb[3], &argb[0]);
+    for (gsize i = 0; i < G_N_ELEMENTS(argb); i++)
+        colour = colour << 8 | (guint32)lround(255 * argb[i]);
+    self->tracer->image(self->tracer, cr, mask, colour);
+}
+
+static void
 draw_backdrop(const Painter *self, cairo_t *cr, const Figure *figure)
 {
     const double *glow = figure->glow;
@@ -88,10 +105,10 @@ draw_backdrop(const Painter *self, cairo_t *cr, const Figure *figure)
     if (glow[3] > 0.01) {
         cairo_set_source_rgba(cr, glow[0] / glow[3], glow[1] / glow[3], glow[2] / glow[3],
                               0.75 * glow[3]);
-        cairo_mask_surface(cr, self->halo, 0, 0);
+        draw_mask(self, cr, self->halo);
     }
     ink_set(cr, 0x1a1430, 0.26 + figure->stance.y / 150);
-    cairo_mask_surface(cr, self->shadow, 0, 0);
+    draw_mask(self, cr, self->shadow);
 }
 
 /* Several movements at once add up. This bends the sum, so that it stays within the square. */
@@ -146,7 +163,10 @@ draw_creature(const Painter *self, cairo_t *cr, const Pose *pose)
     cairo_save(cr);
     cairo_translate(cr, 20 * soften(stance->turn_x, 1.1), 2 + 16 * soften(stance->turn_y, 1.1));
     cairo_scale(cr, FACE_SIZE, FACE_SIZE);
-    face_draw(cr, creature, &pose->figure.face, pose->talk);
+    if (self->tracer)
+        self->tracer->face(self->tracer, cr);
+    else
+        face_draw(cr, creature, &pose->figure.face, pose->talk);
     stamps_put(self->stamps, cr, costume->glasses, centre);
     cairo_restore(cr);
 
@@ -165,6 +185,7 @@ painter_paint(Painter *self, const Pose *pose)
         stamps_free(self->stamps);
         self->stamps = stamps_new(scale_of(self), &creatures[self->look].skin);
     }
+    stamps_set_tracer(self->stamps, self->tracer);
     cairo_set_operator(cr, CAIRO_OPERATOR_CLEAR);
     cairo_paint(cr);
     cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
@@ -181,4 +202,12 @@ painter_paint(Painter *self, const Pose *pose)
     cairo_destroy(cr);
     cairo_surface_flush(self->frame);
     return self->frame;
+}
+
+void
+painter_trace(Painter *self, const Pose *pose, Tracer *tracer)
+{
+    self->tracer = tracer;
+    painter_paint(self, pose);
+    self->tracer = NULL;
 }

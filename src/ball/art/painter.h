@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ball/art/pose.h"
+#include "ball/art/tracer.h"
 
 #include <cairo.h>
 
@@ -17,3 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painter, painter_free)
  * With hard edges, gdk_cairo_region_create_from_surface() gives the window's shape from it.
  */
 cairo_surface_t *painter_paint(Painter *self, const Pose *pose);
+
+/* Paints nothing, and tells the tracer what the frame is made of, from the back. */
+void painter_trace(Painter *self, const Pose *pose, Tracer *tracer);

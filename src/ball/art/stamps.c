@@ -9,12 +9,13 @@ struct Stamps {
     GHashTable *patterns; /* by drawing */
     double scale;
     const Skin *skin;
+    Tracer *tracer;
 };
 
 Stamps *
 stamps_new(double scale, const Skin *skin)
 {
-    Stamps *self = g_new(Stamps, 1);
+    Stamps *self = g_new0(Stamps, 1);
 
     self->patterns = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cairo_pattern_destroy);
     self->scale = scale * FINENESS;
@@ -27,6 +28,12 @@ stamps_free(Stamps *self)
 {
     g_hash_table_unref(self->patterns);
     g_free(self);
+}
+
+void
+stamps_set_tracer(Stamps *self, Tracer *tracer)
+{
+    self->tracer = tracer;
 }
 
 static void
@@ -65,6 +72,16 @@ carve(const Stamps *self, const Shape *drawing)
     return pattern;
 }
 
+static void
+trace(const Stamps *self, cairo_t *cr, cairo_pattern_t *pattern)
+{
+    cairo_surface_t *image;
+
+    cairo_pattern_get_surface(pattern, &image);
+    cairo_scale(cr, 1 / self->scale, 1 / self->scale);
+    self->tracer->image(self->tracer, cr, image, 0);
+}
+
 void
 stamps_put(Stamps *self, cairo_t *cr, const Shape *drawing, Spot spot)
 {
@@ -82,6 +99,9 @@ stamps_put(Stamps *self, cairo_t *cr, const Shape *drawing, Spot spot)
     cairo_rotate(cr, spot.angle * G_PI / 180);
     cairo_scale(cr, spot.size, spot.size);
     cairo_set_source(cr, pattern);
-    cairo_paint(cr);
+    if (self->tracer)
+        trace(self, cr, pattern);
+    else
+        cairo_paint(cr);
     cairo_restore(cr);
 }

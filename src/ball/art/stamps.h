@@ -2,12 +2,16 @@
 #pragma once
 
 #include "ball/art/ink.h"
+#include "ball/art/tracer.h"
 
 typedef struct Stamps Stamps;
 
 /* SCALE is pixels to a unit. SKIN must outlive them. */
 Stamps *stamps_new(double scale, const Skin *skin);
 void stamps_free(Stamps *self);
+
+/* While there is a tracer, it is told of each stamp, and none is painted. */
+void stamps_set_tracer(Stamps *self, Tracer *tracer);
 
 typedef struct {
     double x, y, angle, size;
