@@ -17,6 +17,6 @@ scripts/lint-web.sh
 ruff check .
 ruff format --check .
 mypy bench tests/harness
-grep -rlIZ '^#!/usr/bin/env bash\|^# shellcheck shell' run check .ci android bench scripts src |
+grep -rlIZ '^#!/usr/bin/env bash\|^# shellcheck shell' run check .ci android bench data scripts src tests/install |
     xargs -0 shellcheck -x
 echo "The linters found nothing."

@@ -37,8 +37,10 @@
         gnome-shell pipewire pipewire-pulse wireplumber xdg-desktop-portal xdg-desktop-portal-gnome
         libgl1-mesa-dri qtwayland5 gcin-voice
         evolution-data-server gir1.2-ecal-2.0 gir1.2-ebook-1.2 haproxy nginx-light avahi-daemon avahi-utils
+        zsh fish
     )
     HELPER_PACKAGES=(default-jdk-headless maven)
+    INSTALL_PACKAGES=(debootstrap git iproute2 python3 lintian appstream desktop-file-utils)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck checkstyle)
 }
 

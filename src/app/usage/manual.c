@@ -125,9 +125,7 @@ usage_print_manual(const Command *const *commands, gsize count)
     put("B", _("hob [COMMAND] [OPTION…]"));
     put("SH", _("DESCRIPTION"));
     put(NULL, _("Hob lives on this computer, and operates its apps for you."));
-    put_details(
-        _("Try: hob ask \"Open the calculator and work out 128 times 46\"\n"
-          "“hob COMMAND --help” explains a command, and “hob --version” gives the version."));
+    put_details(_("For example:\n  hob ask \"Open the calculator and work out 128 times 46\"\n"));
 
     put("SH", _("COMMANDS"));
     for (gsize i = 0; i < count; i++) {
