@@ -52,7 +52,8 @@ final class Activities {
                     + "display over other apps. The person can allow that in Hob's self-check.");
         }
         try {
-            context.startActivity(intent.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+            context.startActivity(intent.addFlags(
+                    Intent.FLAG_ACTIVITY_NEW_TASK | Intent.FLAG_ACTIVITY_NO_USER_ACTION));
         } catch (ActivityNotFoundException none) {
             throw Refusal.missing("No app on this phone can open that.");
         }

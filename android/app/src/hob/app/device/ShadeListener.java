@@ -1,21 +1,30 @@
 package hob.app.device;
 
+import android.app.KeyguardManager;
 import android.app.Notification;
+import android.app.Notification.MessagingStyle.Message;
 import android.app.PendingIntent;
+import android.app.Person;
 import android.app.RemoteInput;
 import android.content.Intent;
 import android.content.pm.PackageManager;
+import android.os.Build;
 import android.os.Bundle;
 import android.service.notification.NotificationListenerService;
 import android.service.notification.StatusBarNotification;
+import android.text.TextUtils;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Refusal;
+import java.util.List;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
 /** Tells the core of other apps' notifications, and answers them through their reply fields. */
 public final class ShadeListener extends NotificationListenerService {
+    /** For the core to hear of one, and to ask for longer if it matters. */
+    private static final long HANDOVER_MS = 1000;
+
     private static volatile ShadeListener connected;
 
     /** Null unless the person has granted access, and Android has bound it. */
@@ -36,8 +45,21 @@ public final class ShadeListener extends NotificationListenerService {
     }
 
     @Override
+    public void onDestroy() {
+        connected = null;
+        super.onDestroy();
+    }
+
+    @Override
     public void onNotificationPosted(StatusBarNotification posted) {
-        if (isAnothers(posted)) {
+        if (!isAnothers(posted)) {
+            return;
+        }
+        // A progress bar posts at every step, which is worth neither a queue nor the battery.
+        if (posted.isOngoing()) {
+            Core.tell("shade.posted", describe(posted));
+        } else {
+            AlarmPart.stayAwake(this, HANDOVER_MS);
             Core.deliver(this, "shade.posted", describe(posted));
         }
     }
@@ -78,6 +100,11 @@ public final class ShadeListener extends NotificationListenerService {
         Intent filled = new Intent().addFlags(Intent.FLAG_RECEIVER_FOREGROUND);
         Bundle results = new Bundle();
 
+        if (Build.VERSION.SDK_INT >= 31 && action.isAuthenticationRequired()
+                && getSystemService(KeyguardManager.class).isDeviceLocked()) {
+            throw new Refusal("That app takes no reply while the phone is locked, so nothing was "
+                    + "sent. Ask the person to unlock it.");
+        }
         results.putCharSequence(textField(action).getResultKey(), text);
         RemoteInput.addResultsToIntent(action.getRemoteInputs(), filled, results);
         RemoteInput.setResultsSource(filled, RemoteInput.SOURCE_FREE_FORM_INPUT);
@@ -104,17 +131,39 @@ public final class ShadeListener extends NotificationListenerService {
         try {
             return Json.of("key", posted.getKey(), "pkg", posted.getPackageName(),
                     "app", labelOf(posted.getPackageName()), "when", posted.getPostTime(),
-                    "dated", notification.when, "flags", notification.flags,
+                    "flags", notification.flags, "message", lastMessage(notification),
                     "category", notification.category, "title", titleOf(notification),
                     "text", text(notification, Notification.EXTRA_TEXT),
                     "big_text", text(notification, Notification.EXTRA_BIG_TEXT),
-                    "template", text(notification, Notification.EXTRA_TEMPLATE),
                     "progress_max", notification.extras.getInt(Notification.EXTRA_PROGRESS_MAX),
                     "can_reply", replyAction(notification) != null);
         } catch (RuntimeException unreadable) {
             // Its extras hold a class of its own app's, which must not bring this one down.
             return Json.of();
         }
+    }
+
+    /** Of a conversation. A message without a sender is the person's own. */
+    @SuppressWarnings("deprecation")
+    private static JSONObject lastMessage(Notification notification) {
+        List<Message> messages = Message.getMessagesFromBundleArray(
+                notification.extras.getParcelableArray(Notification.EXTRA_MESSAGES));
+
+        if (messages.isEmpty()) {
+            return null;
+        }
+
+        Message last = messages.get(messages.size() - 1);
+        Person self = notification.extras.getParcelable(Notification.EXTRA_MESSAGING_PERSON);
+        return Json.of("at", last.getTimestamp(),
+                "own", last.getSenderPerson() == null || isSame(last.getSenderPerson(), self));
+    }
+
+    /** As Android's own conversation view tells people apart. */
+    private static boolean isSame(Person one, Person other) {
+        return other != null && (one.getKey() == null && other.getKey() == null
+                ? TextUtils.equals(one.getName(), other.getName())
+                : TextUtils.equals(one.getKey(), other.getKey()));
     }
 
     private String labelOf(String packageName) {
