@@ -1,6 +1,10 @@
 package hob.app;
 
 import android.content.Context;
+import hob.app.device.AlarmPart;
+import hob.app.device.CameraPart;
+import hob.app.device.DevicePart;
+import hob.app.device.ShadePart;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -12,6 +16,10 @@ final class Parts {
     static Map<String, Part> make(Context context) {
         Map<String, Part> parts = new LinkedHashMap<>();
 
+        parts.put("device", new DevicePart(context));
+        parts.put("shade", new ShadePart(context));
+        parts.put("camera", new CameraPart(context));
+        parts.put("alarm", new AlarmPart(context));
         return parts;
     }
 }
