@@ -8,6 +8,7 @@ project(
 )
 
 cc = meson.get_compiler('c')
+for_android = get_option('android')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -32,12 +33,21 @@ add_project_arguments(
   language: 'c',
 )
 
+if for_android
+  add_project_arguments('-DHOB_ANDROID', language: 'c')
+endif
+
 subdir('data')
 subdir('web')
 subdir('src')
 
 hob = executable('hob', program_sources, c_pch: 'src' / precompiled, dependencies: core, install: true)
 product = [hob]
+
+if for_android
+  subdir('tests/unit')
+  subdir_done()
+endif
 
 foreach module : modules
   product += shared_module(

@@ -18,7 +18,15 @@ subdir('mind')
 subdir('wire')
 subdir('link')
 subdir('app')
-subdir('ball')
+
+if for_android
+  foreach module : modules
+    sources += module['sources']
+    libraries += module['libraries']
+  endforeach
+else
+  subdir('ball')
+endif
 
 core_library = static_library('hob', sources, c_pch: precompiled, dependencies: libraries)
 core = declare_dependency(

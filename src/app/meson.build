@@ -3,20 +3,13 @@ sources += files(
   'autostart.c',
   'bodies.c',
   'checks-brain.c',
-  'checks-hooks.c',
   'checks-hub.c',
   'checks-joined.c',
   'checks-link.c',
-  'checks-phone.c',
   'checks-relay.c',
   'checks-server.c',
   'checks-toolbox.c',
   'checks-cloud.c',
-  'checks-desk.c',
-  'checks-desktop.c',
-  'checks-device.c',
-  'checks-diary.c',
-  'checks-dog.c',
   'checks-link-extras.c',
   'checks-files.c',
   'checks-model.c',
@@ -24,9 +17,7 @@ sources += files(
   'checks-todos.c',
   'checks-notifications.c',
   'checks-vault.c',
-  'checks-voice.c',
   'checks-wake.c',
-  'checks.c',
   'control.c',
   'desk.c',
   'face/aside.c',
@@ -38,7 +29,6 @@ sources += files(
   'face/presence.c',
   'face/window.c',
   'face/leash.c',
-  'face/lens.c',
   'findings.c',
   'home.c',
   'legs.c',
@@ -57,6 +47,25 @@ sources += files(
 subdir('card')
 subdir('health')
 subdir('moving')
+
+if for_android
+  subdir('android')
+  program_sources = files('commands/android.c', 'commands/command.c', 'commands/run.c', 'main.c')
+  subdir_done()
+endif
+
+sources += files(
+  'checks-desk.c',
+  'checks-desktop.c',
+  'checks-device.c',
+  'checks-diary.c',
+  'checks-dog.c',
+  'checks-hooks.c',
+  'checks-phone.c',
+  'checks-voice.c',
+  'checks.c',
+  'face/lens.c',
+)
 
 program_sources = files(
   'commands/agents.c',

@@ -76,10 +76,13 @@ language_current(void)
     return *gettext(empty) ? "zh" : "en";
 }
 
-char *
+GBytes *
 language_catalogue(void)
 {
     g_autofree char *folder = catalogue_folder();
+    g_autofree char *path =
+        g_build_filename(folder, "zh_CN", "LC_MESSAGES", GETTEXT_PACKAGE ".mo", NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
 
-    return g_build_filename(folder, "zh_CN", "LC_MESSAGES", GETTEXT_PACKAGE ".mo", NULL);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
 }

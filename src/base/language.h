@@ -9,5 +9,5 @@ void language_apply(const char *lang);
 /* "en" or "zh": the one that messages come out in. */
 const char *language_current(void);
 
-/* The path of the Chinese catalogue. */
-char *language_catalogue(void);
+/* The Chinese catalogue, as a .mo file, or NULL if it is missing. */
+GBytes *language_catalogue(void);

@@ -3,7 +3,6 @@ sources += files(
   'bus.c',
   'channel.c',
   'clock.c',
-  'companion.c',
   'environment.c',
   'error.c',
   'escape.c',
@@ -11,7 +10,6 @@ sources += files(
   'json-digits.c',
   'json.c',
   'lane.c',
-  'language.c',
   'lenient.c',
   'lines.c',
   'paths.c',
@@ -29,3 +27,9 @@ sources += files(
   'x509.c',
 )
 libraries += [dependency('gio-unix-2.0', version: '>= 2.74'), dependency('jansson', version: '>= 2.14')]
+
+if for_android
+  subdir('musl')
+else
+  sources += files('companion.c', 'language.c', 'x509-program.c')
+endif

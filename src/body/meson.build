@@ -42,10 +42,13 @@ sources += files(
 )
 libraries += [dependency('libpng'), dependency('pixman-1')]
 
-subdir('linux')
 subdir('device')
-subdir('diary')
 subdir('files')
 subdir('phone')
-subdir('adb')
 subdir('android')
+
+if not for_android
+  subdir('linux')
+  subdir('diary')
+  subdir('adb')
+endif

@@ -13,4 +13,6 @@ sources += files(
   'tools.c',
 )
 
-subdir('linux')
+if not for_android
+  subdir('linux')
+endif

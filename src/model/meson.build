@@ -26,4 +26,6 @@ sources += files(
 )
 libraries += dependency('libsoup-3.0', version: '>= 3.2')
 
-subdir('embedded')
+if not for_android
+  subdir('embedded')
+endif

@@ -11,10 +11,13 @@ sources += files(
   'wav.c',
 )
 
-subdir('audio')
-subdir('local')
 subdir('cloud')
 subdir('ear')
 subdir('moods')
 subdir('wake')
 subdir('meeting')
+
+if not for_android
+  subdir('audio')
+  subdir('local')
+endif

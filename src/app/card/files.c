@@ -135,12 +135,9 @@ type_of(const char *name)
 static GBytes *
 load(const char *path)
 {
-    if (!g_str_equal(path, CARD_PATH "/zh.mo"))
-        return g_resource_lookup_data(web_get_resource(), path, 0, NULL);
-
-    g_autofree char *catalogue = language_catalogue();
-    g_autoptr(GMappedFile) file = g_mapped_file_new(catalogue, FALSE, NULL);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
+    if (g_str_equal(path, CARD_PATH "/zh.mo"))
+        return language_catalogue();
+    return g_resource_lookup_data(web_get_resource(), path, 0, NULL);
 }
 
 void

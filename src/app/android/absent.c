@@ -1,0 +1,112 @@
+/* The entry points of what the core for Android leaves out. The app chooses its own back ends at
+ * run time, so those that cannot fail are never reached. */
+#include "app/face/lens.h"
+#include "base/error.h"
+#include "body/adb/adb-body.h"
+#include "body/diary/diary.h"
+#include "body/linux/linux.h"
+#include "dog/linux/linux.h"
+#include "model/embedded/engine.h"
+
+#include <glib/gi18n.h>
+
+const Hardware linux_dog_hardware;
+
+Body *
+linux_body_new(Bus *bus, Aside *aside)
+{
+    g_return_val_if_reached(NULL);
+}
+
+Lens *
+lens_new(Bus *bus, Usher *usher)
+{
+    g_return_val_if_reached(NULL);
+}
+
+gboolean
+adb_body_is_named(const char *setting)
+{
+    return FALSE;
+}
+
+const char *
+adb_body_serial(const char *setting)
+{
+    return NULL;
+}
+
+Body *
+adb_body_new(const char *setting, const char *helper, Bus *bus)
+{
+    g_return_val_if_reached(NULL);
+}
+
+void
+adb_body_add_variables(json_t *overrides)
+{
+}
+
+const char *
+adb_body_phone(Body *body)
+{
+    return NULL;
+}
+
+gboolean
+adb_body_check_variables(Body *body, const char *setting, const json_t *overrides, GError **error)
+{
+    return TRUE;
+}
+
+Device *
+diary_new(Scrubber *scrubber)
+{
+    return NULL;
+}
+
+void
+diary_free(Device *self)
+{
+}
+
+static gboolean
+lack_engine(GError **error)
+{
+    return error_set(error, HOB_ERROR_UNAVAILABLE, "%s",
+                     _("Hob has nothing to think with yet: it needs a model server or a hub."));
+}
+
+Engine *
+engine_new(Bus *bus)
+{
+    return NULL;
+}
+
+gboolean
+engine_start(Engine *engine, const EngineOptions *options, Endpoint *endpoint, GCancellable *cancel,
+             GError **error)
+{
+    return lack_engine(error);
+}
+
+void
+engine_stop(Engine *engine)
+{
+}
+
+void
+engine_free(Engine *engine)
+{
+}
+
+gboolean
+engine_inspect(const EngineOptions *options, EngineStatus *status, GError **error)
+{
+    return lack_engine(error);
+}
+
+void
+engine_status_clear(EngineStatus *status)
+{
+}
