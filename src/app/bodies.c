@@ -5,6 +5,7 @@
 #include "base/framework.h"
 #include "body/adb/adb-body.h"
 #include "body/android/android-body.h"
+#include "body/android/device/lens.h"
 #include "body/device/tools.h"
 #include "body/diary/diary.h"
 #include "body/linux/linux.h"
@@ -26,7 +27,9 @@ add_diary(App *app, Device *phone)
 static void
 add_camera(App *app, gboolean is_phone, const char *reason)
 {
-    if (!is_phone && app->sight && app->sight->body->caps & CAP_SCREEN)
+    if (is_phone && framework_is_attached())
+        app->camera = camera_new(android_lens_new(), app->bus);
+    else if (!is_phone && app->sight && app->sight->body->caps & CAP_SCREEN)
         app->camera = camera_new(lens_new(app->bus, app->usher), app->bus);
     camera_tools_register(app->registry, app->camera,
                           is_phone ? N_("Hob cannot use a phone's camera over adb.") : reason);

@@ -14,6 +14,7 @@ sources += files(
   'lines.c',
   'paths.c',
   'reveal.c',
+  'rouse.c',
   'scrubber-async.c',
   'scrubber.c',
   'socket/frame.c',
@@ -32,4 +33,11 @@ if for_android
   subdir('musl')
 else
   sources += files('companion.c', 'language.c', 'x509-program.c')
+endif
+
+# Without it, Hob reads no codes.
+zbar = dependency('zbar', version: '>= 0.23.1', required: for_android)
+barcode_sources = files('barcode.c')
+if zbar.found()
+  modules += {'name': 'barcode', 'sources': barcode_sources, 'libraries': [zbar]}
 endif

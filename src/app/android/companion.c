@@ -1,6 +1,7 @@
 /* On the phone the modules are part of the core, and there is no other program. */
 #include "base/companion.h"
 
+#include "base/barcode.h"
 #include "base/error.h"
 #include "body/files/photo.h"
 #include "link/host/qr.h"
@@ -14,6 +15,7 @@ static const struct {
     const char *name;
     gconstpointer address;
 } symbols[] = {
+    { "barcode_find", barcode_find },
     { "exif_ops", &exif_ops },
     { "gcm_run", gcm_run },
     { "qr_encode", qr_encode },

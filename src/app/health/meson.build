@@ -1,4 +1,5 @@
 sources += files(
+  'android-device.c',
   'android.c',
   'errand.c',
   'fixes.c',

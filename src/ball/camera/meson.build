@@ -2,7 +2,7 @@
 camera_libraries = ball_libraries + [
   dependency('gstreamer-app-1.0', required: false, include_type: 'system'),
   dependency('gstreamer-video-1.0', required: false, include_type: 'system'),
-  dependency('zbar', version: '>= 0.23.1', required: false),
+  zbar,
 ]
 has_camera = true
 foreach library : camera_libraries
@@ -12,7 +12,7 @@ endforeach
 if has_camera
   programs += {
     'name': 'camera',
-    'sources': files('../aside.c', '../line.c', '../pane.c', 'code.c', 'feed.c', 'main.c', 'viewfinder.c'),
+    'sources': barcode_sources + files('../aside.c', '../line.c', '../pane.c', 'code.c', 'feed.c', 'main.c', 'viewfinder.c'),
     'libraries': [camera_libraries, dependency('wayland-client'), dependency('x11'), dependency('xext')],
   }
 endif

@@ -160,7 +160,7 @@ send_sms(ToolCall *call, GError **error)
     return json_pack("{so ss si ss*}", "sent", is_sure ? json_true() : json_null(), "to", number,
                      "len", (int)g_utf8_strlen(body, -1), "note",
                      is_sure ? NULL
-                             : "Send was pressed, but the phone has not confirmed that the message "
+                             : "It was handed over, but the phone has not confirmed that it "
                                "left. Do not send it again: look at the screen.");
 }
 

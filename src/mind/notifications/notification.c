@@ -50,6 +50,9 @@ notification_new(const json_t *posting, Scrubber *scrubber)
         if (!text_is_blank(site))
             set_line(notification, "site", site, NAME_CHARS, scrubber);
     }
+    json_set_string(notification, "reply_id", json_get_string(posting, "reply_id"));
+    if (json_get_bool(posting, "is_old"))
+        json_set_bool(notification, "is_old", TRUE);
     set_line(notification, "title", json_get_string(posting, "title"), NAME_CHARS, scrubber);
     set_line(notification, "text", text, TEXT_CHARS, scrubber);
     if (!*json_get_string(notification, "title") && !*json_get_string(notification, "text"))
@@ -81,7 +84,9 @@ notification_absorb(json_t *notification, const json_t *older)
 json_t *
 notification_describe(const json_t *notification)
 {
-    static const char *const copied[] = { "pkg", "app", "site", "title", "count", "when" };
+    static const char *const copied[] = {
+        "pkg", "app", "site", "title", "count", "when", "reply_id"
+    };
     g_autofree char *text = text_shorten(json_get_string(notification, "text"), SHOWN_TEXT_CHARS);
     json_t *description = json_pack("{ss ss}", "text", text, "latest", text);
 
@@ -91,20 +96,35 @@ notification_describe(const json_t *notification)
     return description;
 }
 
+/* A progress bar posts at every step, and would push all else out. One that was found showing may
+ * also be announced. */
+static gboolean
+replaces(const json_t *notification, const json_t *kept)
+{
+    if (!notification_shares(notification, kept, "pkg"))
+        return FALSE;
+    if (json_get_bool(notification, "is_status") && json_get_bool(kept, "is_status"))
+        return TRUE;
+    return json_get_bool(kept, "is_old") && notification_shares(notification, kept, "title") &&
+           notification_shares(notification, kept, "text");
+}
+
 void
 notification_buffer_add(json_t *buffer, const json_t *notification)
 {
+    gint64 when = json_get_int(notification, "when", 0);
+    gsize i, place = 0;
     json_t *kept;
-    gsize i;
 
-    /* A progress bar posts at every step, and would push all else out. */
     json_array_foreach(buffer, i, kept) {
-        if (json_get_bool(notification, "is_status") && json_get_bool(kept, "is_status") &&
-            notification_shares(notification, kept, "pkg")) {
+        if (replaces(notification, kept)) {
             json_array_remove(buffer, i);
             break;
         }
     }
-    json_array_insert_new(buffer, 0, json_deep_copy(notification));
+    while (json_get_bool(notification, "is_old") && place < json_array_size(buffer) &&
+           json_get_int(json_array_get(buffer, place), "when", 0) > when)
+        place++;
+    json_array_insert_new(buffer, place, json_deep_copy(notification));
     json_array_remove(buffer, NOTIFICATION_BUFFER_SIZE);
 }

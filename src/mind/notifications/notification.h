@@ -1,5 +1,6 @@
 /* A notification as Hob keeps it: {pkg, app, title, text, when, count, is_chat, is_status}, and
- * perhaps "site" and "earlier". Each text is one scrubbed line of bounded length. */
+ * perhaps "site", "earlier", "reply_id" and "is_old". Each text is one scrubbed line of bounded
+ * length. */
 #pragma once
 
 #include "base/scrubber.h"
@@ -14,8 +15,9 @@ gboolean notification_shares(const json_t *notification, const json_t *other, co
 /* Makes it stand for an older one too, which it counts, and quotes in "earlier". */
 void notification_absorb(json_t *notification, const json_t *older);
 
-/* What tools and the ledger show: {pkg, app, title, text, count, latest, when, site?}. */
+/* What tools and the ledger show: {pkg, app, title, text, count, latest, when, site?, reply_id?}.
+ */
 json_t *notification_describe(const json_t *notification);
 
-/* Puts it first in the array `buffer`, from which the oldest drop out. */
+/* Puts it first in the array `buffer`, or by its time if it is old. The oldest drop out. */
 void notification_buffer_add(json_t *buffer, const json_t *notification);

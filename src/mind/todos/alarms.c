@@ -1,6 +1,7 @@
 #include "mind/todos/alarms.h"
 
 #include "base/clock.h"
+#include "base/rouse.h"
 #include "mind/todos/agenda.h"
 #include "mind/todos/bell.h"
 #include "mind/todos/tools.h"
@@ -57,6 +58,8 @@ on_looked(GObject *source, GAsyncResult *pending, gpointer data)
         return;
     if (letter)
         go_off(alarms, letter);
+    else
+        rouse_at("bell", next);
     if (letter || alarms->look_again)
         look(alarms);
     else if (next)

@@ -1,6 +1,7 @@
 /* Keeps the promises. One todo is fired at a time, and only when the mind is free: until then it
  * stays due in the store, where it can still be dropped and no crash can lose it. */
 #include "base/clock.h"
+#include "base/rouse.h"
 #include "mind/brain.h"
 #include "mind/todos/agenda.h"
 #include "mind/todos/todo.h"
@@ -8,6 +9,8 @@
 #include "mind/todos/zone-watch.h"
 
 #include <glib/gi18n.h>
+
+enum { LOOK_AWAKE_MS = 3000 };
 
 typedef struct {
     TodoTools tools;
@@ -158,6 +161,7 @@ on_looked(GObject *source, GAsyncResult *pending, gpointer data)
         return;
     }
     todos->is_firing = FALSE;
+    rouse_at("todo", next);
     if (todos->look_again)
         look(todos);
     else if (next)
@@ -173,6 +177,7 @@ look(Todos *todos)
     if (todos->closed || todos->look_again || !database_exists())
         return;
     todos->is_firing = TRUE;
+    rouse_stay(LOOK_AWAKE_MS); /* Or a phone could doze off before its next alarm is set. */
     store_run(todos->tools.with->store, agenda_fire,
               json_pack("{so}", "away", mind_absentees(todos->mind)), on_looked, todos);
 }
@@ -201,6 +206,7 @@ todos_open(const Faculties *with, Mind *mind)
     todos->tools.with = with;
     todos->mind = mind;
     todo_tools_register(&todos->tools);
+    rouse_attend();
     return todos;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/rouse.h"
 #include "base/text.h"
 #include "mind/todos/agenda.h"
 #include "mind/todos/todo.h"
@@ -93,9 +94,12 @@ set_todo(ToolCall *call, GError **error)
         return NULL;
     json_object_del(result, "last_status");
     json_object_del(result, "made_by");
-    json_set_string(result, "scheduled", "exact");
+    json_set_string(result, "scheduled", rouse_is_exact() ? "exact" : "inexact");
     if (!json_get_string(result, "warning"))
-        json_set_string(result, "note", "You will be woken then.");
+        json_set_string(result, "note",
+                        rouse_is_exact() ? "You will be woken then."
+                                         : "Android may wake you up to an hour late, until the "
+                                           "permission “exact_alarm” is granted. Tell the person.");
     return result;
 }
 

@@ -33,7 +33,7 @@ android_query(const char *grant, json_t *query, GCancellable *cancel, GError **e
 static json_t *
 permissions(Device *self, GCancellable *cancel, GError **error)
 {
-    return grants_list(cancel, error);
+    return grants_survey(cancel, error);
 }
 
 static Consent

@@ -80,7 +80,7 @@ look_up(const Grant *first, gsize count, GCancellable *cancel, GError **error)
 }
 
 json_t *
-grants_list(GCancellable *cancel, GError **error)
+grants_survey(GCancellable *cancel, GError **error)
 {
     g_autoptr(json_t) held = look_up(grants, G_N_ELEMENTS(grants), cancel, error);
     json_t *rows = held ? json_array() : NULL;

@@ -5,7 +5,7 @@
 #include "body/device/device.h"
 
 /* As DeviceOps.permissions gives them. */
-json_t *grants_list(GCancellable *cancel, GError **error);
+json_t *grants_survey(GCancellable *cancel, GError **error);
 
 /* Shows Android's dialog, or where there is none, the page of its settings. */
 Consent grants_request(const char *id, GCancellable *cancel);

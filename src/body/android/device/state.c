@@ -20,10 +20,11 @@ android_battery(Device *self, Battery *battery, GCancellable *cancel, GError **e
 gboolean
 android_connectivity(Device *self, Connectivity *connectivity, GCancellable *cancel, GError **error)
 {
-    static const char *const types[] = { "wifi", "cellular", "ethernet", "other" };
+    static const char *const types[] = { "wifi", "cellular", "ethernet" };
     g_autoptr(json_t) network = android_ask("device.network", NULL, cancel, error);
 
-    *connectivity = (Connectivity){ "none", json_get_bool(network, "validated") };
+    *connectivity = (Connectivity){ json_get_bool(network, "connected") ? "other" : "none",
+                                    json_get_bool(network, "validated") };
     for (gsize i = G_N_ELEMENTS(types); i-- > 0;) {
         if (json_get_bool(network, types[i]))
             connectivity->type = types[i];
