@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -88,14 +89,56 @@ upload_add(const char *ticket, gint64 offset, const char *base64, GError **error
     return is_added;
 }
 
+/* A position of its own in the file. Android forbids opening a memfd anew through /proc. */
+typedef struct {
+    int file;
+    off_t offset;
+} Reader;
+
+static ssize_t
+reader_read(void *cookie, char *buffer, size_t size)
+{
+    Reader *reader = cookie;
+    ssize_t count = pread(reader->file, buffer, size, reader->offset);
+
+    reader->offset += MAX(count, 0);
+    return count;
+}
+
+static int
+reader_seek(void *cookie, off_t *offset, int whence)
+{
+    Reader *reader = cookie;
+
+    if (whence == SEEK_END)
+        return -1;
+    reader->offset = *offset += whence == SEEK_CUR ? reader->offset : 0;
+    return 0;
+}
+
+static int
+reader_close(void *cookie)
+{
+    g_autofree Reader *reader = cookie;
+
+    return close(reader->file);
+}
+
+static Parcel *
+open_current(GError **error)
+{
+    const cookie_io_functions_t functions = { reader_read, NULL, reader_seek, reader_close };
+    Reader reader = { fcntl(upload.file, F_DUPFD_CLOEXEC, 0) };
+
+    return parcel_open_stream(fopencookie(g_memdup2(&reader, sizeof reader), "r", functions), error);
+}
+
 Parcel *
 upload_open(const char *ticket, GError **error)
 {
     g_mutex_lock(&upload.lock);
 
-    /* Opened anew, it has a position of its own. */
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", upload.file);
-    Parcel *parcel = is_current(ticket) || fail_gone(error) ? parcel_open(path, error) : NULL;
+    Parcel *parcel = is_current(ticket) || fail_gone(error) ? open_current(error) : NULL;
     g_mutex_unlock(&upload.lock);
     return parcel;
 }

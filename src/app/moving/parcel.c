@@ -166,8 +166,14 @@ parcel_open(const char *path, GError **error)
     if (!file)
         return error_null(error, HOB_ERROR_NOT_FOUND, _("Cannot read %s: %s. Check the name."),
                           path, g_strerror(errno));
+    return parcel_open_stream(file, error);
+}
 
+Parcel *
+parcel_open_stream(FILE *file, GError **error)
+{
     g_autoptr(Parcel) parcel = parcel_new(file);
+
     parcel->owns_file = TRUE;
     return read_header(parcel, error) ? g_steal_pointer(&parcel) : NULL;
 }

@@ -14,6 +14,8 @@ void parcel_finish(Parcel *parcel);
 
 /* For reading. One that is sealed must be unlocked next. */
 Parcel *parcel_open(const char *path, GError **error);
+/* The same, taking the stream. */
+Parcel *parcel_open_stream(FILE *file, GError **error);
 gboolean parcel_is_sealed(const Parcel *parcel);
 gboolean parcel_unlock(Parcel *parcel, const char *passphrase, GError **error);
 

@@ -1,6 +1,7 @@
 #include "body/files/converter.h"
 
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/wait.h"
 #include "body/files/grounds.h"
 
@@ -76,6 +77,11 @@ converter_run(const char *command, int file, GCancellable *cancel, GError **erro
     int status = 0;
     GPid pid;
 
+    /* Android's own unzip cannot start within the limits of confine(). */
+    if (framework_is_attached())
+        return error_null(error, HOB_ERROR_UNAVAILABLE, "%s",
+                          _("On a phone, Hob cannot read this kind of file. Send its text, or a "
+                            "screenshot."));
     if (!converter_is_installed(command))
         return error_null(error, HOB_ERROR_UNAVAILABLE,
                           _("Reading it takes the program %s. “hob doctor” says what to install."),

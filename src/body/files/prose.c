@@ -90,6 +90,24 @@ is_short_chinese(const GString *bytes)
     return count >= 2 && count <= 100;
 }
 
+/* For where there is no uchardet: whether four in five such characters are common Chinese ones. */
+static gboolean
+is_mostly_chinese(const GString *bytes)
+{
+    gsize common = 0, other = 0;
+
+    for (const guchar *at = (const guchar *)bytes->str; *at; at++) {
+        if (*at < 0x80)
+            continue;
+        if (at[0] >= 0xA1 && at[0] <= 0xD7 && at[1] >= 0xA1)
+            common++;
+        else
+            other++;
+        at += at[1] != '\0';
+    }
+    return common >= 2 && common >= other * 4;
+}
+
 static char *
 guess_encoding(const GString *bytes, int file, GCancellable *cancel)
 {
@@ -102,7 +120,7 @@ guess_encoding(const GString *bytes, int file, GCancellable *cancel)
     const char *name = guess ? g_strstrip(guess->str) : "unknown";
     gboolean is_asian = TEXT_MENTIONS(name, "gb18030", "big5", "euc", "jis", "uhc");
 
-    if (!is_asian && is_short_chinese(bytes))
+    if (guess ? !is_asian && is_short_chinese(bytes) : is_mostly_chinese(bytes))
         return g_strdup("GB18030");
     /* That is Latin-1 with the quotes and the euro sign that its users type. */
     return g_strdup(g_str_equal(name, "unknown") || g_str_equal(name, "ISO-8859-1") ? "WINDOWS-1252"
