@@ -45,6 +45,7 @@ hob = executable('hob', program_sources, c_pch: 'src' / precompiled, dependencie
 product = [hob]
 
 if for_android
+  alias_target('product', product)
   subdir('tests/unit')
   subdir_done()
 endif

@@ -40,6 +40,11 @@
         zsh fish
     )
     HELPER_PACKAGES=(default-jdk-headless maven)
+    CROSS_PACKAGES=(
+        gcc libc6-dev gcc-aarch64-linux-gnu linux-libc-dev-arm64-cross qemu-user meson ninja-build make
+        pkg-config gettext libglib2.0-dev-bin perl tcl patch xz-utils bzip2 publicsuffix ca-certificates
+    )
+    APK_PACKAGES=(aapt zipalign zip apksigner libglib2.0-dev libcairo2-dev)
     INSTALL_PACKAGES=(debootstrap git iproute2 python3 lintian appstream desktop-file-utils)
     LINT_PACKAGES=(clang-format clang-tidy shellcheck checkstyle)
 }

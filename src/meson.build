@@ -24,6 +24,7 @@ if for_android
     sources += module['sources']
     libraries += module['libraries']
   endforeach
+  art = disabler()
 else
   subdir('ball')
 endif

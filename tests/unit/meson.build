@@ -49,10 +49,7 @@ subdir('uplink')
 subdir('hub')
 subdir('guest')
 subdir('toolbox')
-subdir('adb')
 subdir('dump')
-subdir('helper')
-subdir('linux')
 subdir('sound')
 subdir('talk')
 subdir('cloud')
@@ -70,12 +67,35 @@ subdir('agents')
 subdir('hook')
 subdir('feeds')
 subdir('files')
-subdir('diary')
 subdir('device')
+
+# These test what the core for Android leaves out.
+left_out = []
+if for_android
+  left_out = [
+    'dog/dog-parts',
+    'dump/phone-output',
+    'embedded-catalogue',
+    'embedded-download',
+    'embedded-engine',
+    'embedded-install',
+    'sound/timbre',
+    'sound/workshop',
+  ]
+  subdir('musl')
+else
+  subdir('adb')
+  subdir('helper')
+  subdir('linux')
+  subdir('diary')
+endif
 
 # A folder's tests are named FOLDER/NAME, for FOLDER/test-NAME.c.
 fs = import('fs')
 foreach path : unit_tests
+  if path in left_out
+    continue
+  endif
   name = fs.name(path)
   test(
     path,
@@ -85,6 +105,7 @@ foreach path : unit_tests
       include_directories: '.',
       c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
       dependencies: core,
+      override_options: for_android ? ['optimization=0'] : [],
       build_by_default: false,
     ),
     protocol: 'tap',
