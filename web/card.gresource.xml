@@ -46,6 +46,7 @@
     <file>views/computer/connection.js</file>
     <file>views/computer/conversation.js</file>
     <file>views/computer/joining.js</file>
+    <file>views/computer/scanning.js</file>
     <file>views/computer/standing.js</file>
     <file>views/data-import.js</file>
     <file>views/data-renewal.js</file>
@@ -63,6 +64,7 @@
     <file>views/pages.js</file>
     <file>views/phone.css</file>
     <file>views/phone.js</file>
+    <file>views/phone/hub.js</file>
     <file>views/phone/pairing.js</file>
     <file>views/phone/phones.js</file>
     <file>views/phone/sharing.js</file>

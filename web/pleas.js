@@ -1,6 +1,7 @@
 // A coding agent's approval or question, as questions.js shows it. docs/link-board.md has its form.
 import { h } from "./dom.js";
 import { revealed } from "./reveal.js";
+import { state } from "./state.js";
 import { button, form, newId } from "./ui.js";
 import { _, figure, say } from "./words.js";
 
@@ -17,6 +18,14 @@ function buttons({ name }, answer, ...others) {
   });
 
   return h("div", { class: "row end" }, back, others);
+}
+
+/**
+ * On the phone, the core asks for the screen lock.
+ * @param {{needs_presence?: boolean}} plea
+ */
+function isOutOfReach({ needs_presence }) {
+  return needs_presence && !state.android;
 }
 
 /**
@@ -46,7 +55,7 @@ function elsewhere({ deny_only, questions }) {
  */
 function approval(plea, answer) {
   const { agent } = plea;
-  const mayAllow = !plea.needs_presence && !plea.deny_only;
+  const mayAllow = !isOutOfReach(plea) && !plea.deny_only;
   const { tool = "", command = "" } = agent;
   const lines = command.replace(/\n$/, "").split("\n").length;
   const shown = h(
@@ -115,10 +124,10 @@ function choice({ question, multiSelect, options }) {
  * @param {Answer} answer
  */
 function ballot(plea, answer) {
-  const { agent, questions, needs_presence } = plea;
+  const { agent, questions } = plea;
   const choices = questions.map(choice);
 
-  if (needs_presence) {
+  if (isOutOfReach(plea)) {
     choices.forEach(({ element }) => (element.disabled = true));
     return [elsewhere(plea), ...choices.map(({ element }) => element), buttons(agent, answer)];
   }

@@ -46,6 +46,8 @@
     <!-- The face -->
 
     <!-- Approvals and the link -->
+    <uses-permission android:name="android.permission.CHANGE_WIFI_MULTICAST_STATE" />
+    <uses-permission android:name="android.permission.USE_BIOMETRIC" />
 
     <!-- The core is a program, so it must be a file of its own. -->
     <application
@@ -109,6 +111,37 @@
         <!-- The face -->
 
         <!-- Approvals and the link -->
+        <activity
+            android:name=".link.Stage"
+            android:configChanges="density|keyboard|keyboardHidden|orientation|screenLayout|screenSize|smallestScreenSize|uiMode"
+            android:excludeFromRecents="true"
+            android:exported="false"
+            android:launchMode="singleInstance"
+            android:taskAffinity=""
+            android:theme="@style/Stage" />
+        <activity
+            android:name=".link.Doorstep"
+            android:configChanges="density|keyboard|keyboardHidden|orientation|screenLayout|screenSize|smallestScreenSize|uiMode"
+            android:excludeFromRecents="true"
+            android:exported="true"
+            android:launchMode="singleInstance"
+            android:taskAffinity=""
+            android:theme="@style/Stage">
+            <intent-filter>
+                <action android:name="android.intent.action.VIEW" />
+                <category android:name="android.intent.category.BROWSABLE" />
+                <category android:name="android.intent.category.DEFAULT" />
+                <data android:host="pair" android:scheme="coucou" />
+            </intent-filter>
+            <intent-filter>
+                <action android:name="android.intent.action.VIEW" />
+                <category android:name="android.intent.category.BROWSABLE" />
+                <category android:name="android.intent.category.DEFAULT" />
+                <data android:host="hub" android:scheme="hob" />
+            </intent-filter>
+        </activity>
+        <receiver android:name=".link.Buttons" android:exported="false" />
+        <receiver android:name=".link.Heartbeat" android:exported="false" />
 
     </application>
 </manifest>

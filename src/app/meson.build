@@ -29,6 +29,7 @@ sources += files(
   'face/presence.c',
   'face/window.c',
   'face/leash.c',
+  'enrolment.c',
   'findings.c',
   'home.c',
   'legs.c',
@@ -45,6 +46,7 @@ sources += files(
 )
 
 subdir('card')
+subdir('handset')
 subdir('health')
 subdir('moving')
 

@@ -1,6 +1,7 @@
 #include "app/services.h"
 
 #include "app/face/face.h"
+#include "app/handset/service.h"
 #include "app/legs.h"
 #include "base/language.h"
 #include "base/paths.h"
@@ -13,10 +14,10 @@
 
 /* The dog is first, so that its stop leads every ending. */
 static const Service *const table[] = {
-    &legs_service,  &server_service,  &uplink_service,   &hub_service,
-    &guest_service, &toolbox_service, &teaching_service, &talk_service,
-    &floor_service, &face_service,    &agents_service,   &plans_service,
-    &feeds_service, &host_service,    &client_service,   &alarms_service,
+    &legs_service,    &server_service,   &uplink_service, &hub_service,   &guest_service,
+    &toolbox_service, &teaching_service, &talk_service,   &floor_service, &face_service,
+    &agents_service,  &plans_service,    &feeds_service,  &host_service,  &client_service,
+    &alarms_service,  &handset_service,
 };
 
 enum { COUNT = G_N_ELEMENTS(table) };
@@ -38,6 +39,12 @@ services_open(const Household *household)
     for (gsize i = 0; i < COUNT; i++)
         services->selves[i] = table[i]->open ? table[i]->open(&services->household) : NULL;
     return services;
+}
+
+Services *
+services_of(const Household *household)
+{
+    return (Services *)((char *)household - offsetof(Services, household));
 }
 
 json_t *

@@ -7,6 +7,9 @@ typedef struct Services Services;
 
 Services *services_open(const Household *household);
 
+/* For a service that makes requests of another. `household` is the one that it was opened with. */
+Services *services_of(const Household *household);
+
 /* From now on they follow the settings. */
 void services_live(Services *services);
 

@@ -4,6 +4,7 @@ import { on } from "../hob.js";
 import { sections, settled } from "../listing.js";
 import { heading } from "../ui.js";
 import { _ } from "../words.js";
+import { hub } from "./phone/hub.js";
 import { phones } from "./phone/phones.js";
 import { services, sharing } from "./phone/sharing.js";
 import { settingsPanel } from "./phone/switches.js";
@@ -15,6 +16,7 @@ async function build(root) {
     phones: phones(panel),
     sharing: sharing(panel),
     services: services(panel),
+    hub: hub(panel),
   });
   const follow = (/** @type {() => unknown} */ refresh) =>
     settled(() => root.hidden || Promise.resolve(refresh()).catch(() => undefined));

@@ -24,6 +24,7 @@ const APPROVERS = {
   command: _("approved by you, with hob allow"),
   card: _("approved by you, in the card"),
   prompt: _("approved by you, on the desktop"),
+  screen_lock: _("approved by you, with the screen lock"),
   phone: _("approved by you, on your phone"),
   body: _("approved on the device"),
   scene: _("approved by the scene"),

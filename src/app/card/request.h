@@ -45,6 +45,8 @@ extern const CardRequest card_trust_requests[];
 extern const CardRequest card_agents_requests[];
 extern const CardRequest card_phone_requests[];
 extern const CardRequest card_computer_requests[];
+extern const CardRequest card_hub_requests[];
+extern const CardRequest card_scanning_requests[];
 extern const CardRequest card_looks_requests[];
 extern const CardRequest card_wake_requests[];
 extern const CardRequest card_settings_requests[];

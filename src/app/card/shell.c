@@ -60,6 +60,11 @@ serve_answer(App *app, const json_t *args, GTask *reply)
     GError *error = NULL;
 
     json_set_string(answer, "by", "card");
+    if (framework_is_attached()) {
+        json_set_string(answer, "do", "answer");
+        card_request_serve(&(CardRequest){ .service = "handset" }, app, answer, reply);
+        return;
+    }
 
     json_t *question = approvals_answer(app->approvals, answer, &error);
     card_reply(reply, question, error);

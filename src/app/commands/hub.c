@@ -1,6 +1,8 @@
 /* hob hub */
 #include "app/commands/command.h"
+#include "app/commands/link.h"
 #include "app/commands/run.h"
+#include "app/enrolment.h"
 #include "app/terminal.h"
 #include "base/clock.h"
 #include "base/error.h"
@@ -9,6 +11,8 @@
 #include "wire/socket/token.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
 
 static gboolean as_json;
 static char *host;
@@ -71,6 +75,11 @@ print_invitation(const json_t *invitation)
     terminal_print("echo %s | hob config set hub_token", json_get_text(invitation, "token"));
     print_setting("device_name", json_get_string(invitation, "name"));
     terminal_print("hob config set brain hub");
+    if (isatty(STDERR_FILENO) && json_object_get(invitation, "qr")) {
+        fflush(stdout);
+        terminal_note("%s", _("Or, on a phone, scan this with Hob or the camera:"));
+        link_draw_qr(json_object_get(invitation, "qr"));
+    }
     if (json_get_bool(invitation, "is_local"))
         terminal_note(
             _("The hub listens only on this machine, where a body needs a HOB_HOME of its own. For a body elsewhere, run “hob config set listen 0.0.0.0” and “hob token revoke %s” here, and add it again."),
@@ -80,7 +89,7 @@ print_invitation(const json_t *invitation)
 static int
 add(const Settings *settings, const char *name, GError **error)
 {
-    g_autoptr(json_t) invitation = invitation_make(settings, name, host, error);
+    g_autoptr(json_t) invitation = enrolment_invite(settings, name, host, error);
 
     if (!invitation)
         return EXIT_FAILED;
@@ -217,9 +226,11 @@ const Command hub_command = {
     .name = "hub",
     .operands = N_("[add NAME | bodies | forget NAME]"),
     .summary = N_("Be the brain for other bodies"),
-    .details = N_("Alone, it lives in the foreground like “hob run”, and serves on hub_port.\n"
-                  "add makes a token for a new body, and prints what to run there.\n"
-                  "forget ends a body's token and conversation. What was said stays on record.\n"),
+    .details =
+        N_("Alone, it lives in the foreground like “hob run”, and serves on hub_port.\n"
+           "add makes a token for a new body, and prints what to run there. On a terminal it\n"
+           "also shows a QR code, for the Android app.\n"
+           "forget ends a body's token and conversation. What was said stays on record.\n"),
     .options =
         (const GOptionEntry[]){
             { "host", 0, 0, G_OPTION_ARG_STRING, &host,

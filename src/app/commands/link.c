@@ -27,8 +27,8 @@ is_dark(const json_t *rows, int x, int y)
 }
 
 /* Two rows to a line, and black on white whatever the terminal's own colours are. */
-static void
-draw_qr(const json_t *rows)
+void
+link_draw_qr(const json_t *rows)
 {
     static const char *const blocks[] = { " ", "▀", "▄", "█" };
     int end = (int)json_array_size(rows) + QR_MARGIN;
@@ -86,7 +86,7 @@ pair(GError **error)
         terminal_print_json(pairing);
     } else {
         if (isatty(STDERR_FILENO) && json_object_get(pairing, "qr"))
-            draw_qr(json_object_get(pairing, "qr"));
+            link_draw_qr(json_object_get(pairing, "qr"));
         terminal_print("%s", json_get_text(pairing, "link"));
         fflush(stdout);
     }

@@ -1,7 +1,10 @@
 /* What other commands need of “hob link”. */
 #pragma once
 
-#include <glib.h>
+#include "base/json.h"
+
+/* The rows of qr_encode(), on standard error. */
+void link_draw_qr(const json_t *rows);
 
 /* The questions of “pair” on a terminal: only about what has not been set up. The end of the input
  * skips the rest. */

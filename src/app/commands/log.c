@@ -34,6 +34,7 @@ word_for(const char *name)
         { "terminal", N_("approved by you, at the terminal") },
         { "card", N_("approved by you, in the card") },
         { "prompt", N_("approved by you, on the desktop") },
+        { "screen_lock", N_("approved by you, with the screen lock") },
         { "phone", N_("approved by you, on your phone") },
         { "command", N_("approved by you, with hob allow") },
         { "scene", N_("approved by the scene") },

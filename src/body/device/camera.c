@@ -104,6 +104,12 @@ camera_close_as_person(Camera *camera)
     return turn_off(camera, closed_by_person());
 }
 
+void
+camera_forget_closing(Camera *camera)
+{
+    camera->closed_at = 0;
+}
+
 static gboolean
 on_idle(gpointer data)
 {

@@ -47,6 +47,9 @@ gboolean camera_was_closed_by_person(const Camera *camera);
 gboolean camera_stop(Camera *camera);
 gboolean camera_close_as_person(Camera *camera);
 
+/* For when the person themself wants it on again. */
+void camera_forget_closing(Camera *camera);
+
 /* For its lane. Returns a tool's result, which may be a soft failure; NULL only if cancelled. */
 json_t *camera_ask(Camera *camera, ShotKind kind, gboolean front, guint timeout_ms,
                    GCancellable *cancel, GError **error);

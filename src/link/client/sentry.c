@@ -13,6 +13,17 @@ struct Sentry {
     gint64 lead_ms; /* Of the wall clock over the monotonic one, which stands still in sleep. */
 };
 
+/* Android lets no app list the interfaces. */
+static struct {
+    gboolean is_known, is_up, is_local;
+} told;
+
+void
+sentry_take_networks(gboolean is_up, gboolean is_local)
+{
+    told = (__typeof__(told)){ TRUE, is_up, is_local };
+}
+
 static gboolean
 on_calm(gpointer data)
 {
@@ -74,8 +85,10 @@ sentry_free(Sentry *sentry)
 gboolean
 sentry_sees_local_network(void)
 {
-    g_autofree char *address = locality_own_address(TRUE);
+    if (told.is_known)
+        return told.is_local;
 
+    g_autofree char *address = locality_own_address(TRUE);
     return !g_str_equal(address, "127.0.0.1");
 }
 
@@ -87,5 +100,7 @@ sentry_sees_network_for(const json_t *pairing)
 
     return (address ? g_inet_address_get_is_loopback(address) : g_str_equal(host, "localhost")) ||
            sentry_sees_local_network() ||
-           g_network_monitor_get_network_available(g_network_monitor_get_default());
+           (told.is_known
+                ? told.is_up
+                : g_network_monitor_get_network_available(g_network_monitor_get_default()));
 }

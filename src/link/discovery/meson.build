@@ -1,1 +1,1 @@
-sources += files('avahi.c', 'discovery.c')
+sources += files('avahi.c', 'discovery.c', 'nsd.c')

@@ -128,12 +128,12 @@ normalise(json_t *pairing, const char *name)
 
 /* Links come in quotes or brackets, and mail breaks them over lines. NULL if there is none. */
 static char *
-query_of(const char *link)
+query_of(const char *link, const char *start)
 {
     g_autofree char *text = g_utf8_make_valid(text_without_mark(link), -1);
     g_autoptr(GRegex) breaks = g_regex_new("\\R\\s*", 0, 0, NULL);
-    g_autoptr(GRegex) form =
-        g_regex_new("^[<\"'`“‘]?coucou://pair/?\\?(.*?)\\s*[>\"'`”’]?$", G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *pattern = g_strconcat("^[<\"'`“‘]?", start, "/?\\?(.*?)\\s*[>\"'`”’]?$", NULL);
+    g_autoptr(GRegex) form = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (g_utf8_strlen(g_strstrip(text), -1) > MAX_LINK_CHARS)
@@ -146,7 +146,13 @@ query_of(const char *link)
 json_t *
 pairing_link_parse(const char *link, GError **error)
 {
-    g_autofree char *query = query_of(link);
+    return pairing_link_parse_like(link, "coucou://pair", error);
+}
+
+json_t *
+pairing_link_parse_like(const char *link, const char *start, GError **error)
+{
+    g_autofree char *query = query_of(link, start);
 
     if (!query)
         return error_null(error, HOB_ERROR_INVALID, "%s",

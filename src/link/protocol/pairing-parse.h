@@ -7,5 +7,8 @@
  * quotes the link. */
 json_t *pairing_link_parse(const char *link, GError **error);
 
+/* The same members after another `start`, such as "hob://hub". */
+json_t *pairing_link_parse_like(const char *link, const char *start, GError **error);
+
 gboolean pairing_is_host(const char *host);
 gboolean pairing_is_key(const char *key);

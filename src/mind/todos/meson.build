@@ -7,6 +7,7 @@ sources += files(
   'letters.c',
   'numerals.c',
   'phrase.c',
+  'popup-android.c',
   'popup.c',
   'recap.c',
   'todo.c',

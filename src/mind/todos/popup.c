@@ -1,7 +1,9 @@
 /* Each has a connection of its own: they are rare, and the bus may have gone since the last. */
 #include "mind/todos/popup.h"
 
+#include "base/framework.h"
 #include "base/text.h"
+#include "mind/todos/popup-android.h"
 
 #include <gio/gio.h>
 
@@ -161,9 +163,15 @@ start(const char *title, const char *text, Popup popup)
 {
     g_autofree char *address = bus_address();
     g_autofree char *printable = text_printable(text);
+    g_autofree char *shown = text_shorten(printable, MAX_CHARS);
 
+    if (framework_is_attached()) {
+        popup_android_show(title, shown, popup.button, popup.stays, popup.task);
+        g_free(popup.button);
+        return;
+    }
     popup.title = g_strdup(title);
-    popup.text = text_shorten(printable, MAX_CHARS);
+    popup.text = g_steal_pointer(&shown);
     on_their_way++;
     g_dbus_connection_new_for_address(address, AS_CLIENT, NULL, NULL, on_connected,
                                       g_memdup2(&popup, sizeof popup));

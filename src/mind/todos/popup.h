@@ -1,4 +1,4 @@
-/* Notifications on the desktop, through org.freedesktop.Notifications. */
+/* Notifications: on a desktop through org.freedesktop.Notifications, or else Android's. */
 #pragma once
 
 #include <gio/gio.h>

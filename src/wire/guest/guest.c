@@ -4,6 +4,7 @@
  * {digest, lives}: a checksum of the tools on offer, and whether this Hob is here to stay. A list
  * adds {tools, caveat}. A call adds {marks} and either {unknown} or MCP's {outcome}, with
  * {withheld} if this device cannot serve the tool. */
+#include "base/framework.h"
 #include "mind/todos/popup.h"
 #include "wire/guest/offer.h"
 #include "wire/services.h"
@@ -71,11 +72,12 @@ find_visitor(Guests *guests, const char *id)
     return visitor;
 }
 
-/* The person is looking at the client, and not at one of Hob's terminals. */
+/* The person is looking at the client, and not at one of Hob's terminals. On the phone every
+ * question is a notification already. */
 static void
 on_event(const char *kind, json_t *question, gpointer unused)
 {
-    if (!g_str_equal(kind, "approval.open") ||
+    if (!g_str_equal(kind, "approval.open") || framework_is_attached() ||
         !g_str_equal(json_get_text(question, "caller"), trust_name(TRUST_GUEST)))
         return;
 

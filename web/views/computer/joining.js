@@ -4,12 +4,15 @@ import { fill, h } from "../../dom.js";
 import { request } from "../../hob.js";
 import { facts } from "../../listing.js";
 import { revealed } from "../../reveal.js";
+import { state } from "../../state.js";
 import { button, empty, field, form, sheet, toast } from "../../ui.js";
 import { _ } from "../../words.js";
+import { scanButton } from "./scanning.js";
 
 const STEPS = _(
   "On the other computer, choose “Pair a phone” and copy the link. Then paste it here.",
 );
+const PHONE_STEPS = _("On the computer, choose “Pair a phone”. Scan its code, or paste its link.");
 
 /** @param {{host: string, port: number}} computer */
 export function addressOf({ host, port }) {
@@ -32,6 +35,8 @@ function linkBox() {
  * @param {string} link
  */
 async function confirm(link) {
+  if (state.android) return Boolean((await request("pairing.open", { link })).joined);
+
   const computer = await request("joined", { do: "read", link });
   const { name, relay, replaces } = computer;
   const waiting = new AbortController();
@@ -66,11 +71,13 @@ async function confirm(link) {
 export async function joinAgain() {
   const { input, element } = linkBox();
   const submit = () => request("joined", { do: "read", link: input.value.trim() });
+  const scan = scanButton(_("Scan the code"), () => element.closest("dialog")?.close(), "");
 
   if (
     await sheet(
       { title: _("Pair again"), action: _("Continue"), submit },
-      h("p", { class: "soft" }, STEPS),
+      h("p", { class: "soft" }, state.android ? PHONE_STEPS : STEPS),
+      state.android && scan,
       element,
     )
   )
@@ -85,8 +92,9 @@ export function joining(root) {
     "div",
     { class: "joining stack", hidden: true },
     problem,
-    empty(_("No computer is joined"), STEPS),
-    form(submit, box, button(_("Continue"), "submit", { kind: "primary" })),
+    empty(_("No computer is joined"), state.android ? PHONE_STEPS : STEPS),
+    state.android && scanButton(_("Scan the code"), () => root.focus()),
+    form(submit, box, button(_("Continue"), "submit", { kind: state.android ? "" : "primary" })),
   );
 
   async function submit() {

@@ -48,9 +48,22 @@ export function hasConnected(phone) {
   return Boolean(phone?.connected || phone?.seen_at);
 }
 
-/** Cancelling revokes a code that no phone has used. */
-export async function pair() {
-  const { id, link, host, qr } = await request("link", { do: "pair" });
+/**
+ * @typedef {object} Occasion
+ * @property {import("../../words.js").Words} title
+ * @property {import("../../words.js").Words} steps
+ * @property {import("../../words.js").Words} caution
+ * @property {import("../../dom.js").Child} [banner]
+ * @property {() => Promise<string | undefined>} arrival The phone's name, once it has connected.
+ * @property {number} [pollMs] Where no event tells of that.
+ */
+
+/**
+ * @param {{link: string, qr: string[]}} code
+ * @param {Occasion} occasion
+ * @returns {Promise<boolean>} False if it was cancelled.
+ */
+export async function showCode({ link, qr }, { title, steps, caution, banner, arrival, pollMs }) {
   const showing = new AbortController();
   const { signal } = showing;
   const copy = button(_("Copy the link"), copyLink, { icon: "copy" });
@@ -58,22 +71,11 @@ export async function pair() {
     "div",
     { class: "pairing" },
     qrCode(qr),
-    h(
-      "div",
-      { class: "stack" },
-      h("p", {}, _("In the Coucou app, choose “Scan QR code”, and confirm.")),
-      h(
-        "p",
-        { class: "soft small" },
-        _(
-          "The phone must be on this network. Whoever has this code can approve as you, so show it to nobody.",
-        ),
-      ),
-      copy,
-    ),
+    h("div", { class: "stack" }, h("p", {}, steps), h("p", { class: "soft small" }, caution), copy),
   );
   const putAway = () => body.closest("dialog")?.close("done");
   const timer = setTimeout(putAway, SHOWN_MS);
+  const poll = pollMs && setInterval(greet, pollMs);
 
   async function copyLink() {
     await navigator.clipboard.writeText(link);
@@ -81,10 +83,10 @@ export async function pair() {
   }
 
   async function greet() {
-    const phone = await phoneOf(id).catch(() => undefined);
+    const name = await arrival().catch(() => undefined);
 
-    if (!hasConnected(phone) || signal.aborted) return;
-    toast(_("{name} is paired.", { name: phone.device || phone.name }));
+    if (!name || signal.aborted) return;
+    toast(_("{name} is paired.", { name }));
     putAway();
   }
 
@@ -93,18 +95,37 @@ export async function pair() {
   addEventListener("cardclosed", putAway, { signal });
   addEventListener("hashchange", putAway, { signal });
 
-  const isKept = await sheet(
-    { title: _("Pair a phone"), action: _("Done") },
-    host === "127.0.0.1" &&
+  const isKept = await sheet({ title, action: _("Done") }, banner, body);
+  showing.abort();
+  clearTimeout(timer);
+  clearInterval(poll);
+  return isKept;
+}
+
+/** Cancelling revokes a code that no phone has used. */
+export async function pair() {
+  const code = await request("link", { do: "pair" });
+
+  async function arrival() {
+    const phone = await phoneOf(code.id);
+
+    return hasConnected(phone) ? phone.device || phone.name : undefined;
+  }
+
+  const isKept = await showCode(code, {
+    title: _("Pair a phone"),
+    steps: _("Scan this in Hob or Coucou on the phone, and confirm."),
+    caution: _(
+      "The phone must be on this network. Whoever has this code can approve as you, so show it to nobody.",
+    ),
+    banner:
+      code.host === "127.0.0.1" &&
       h(
         "p",
         { class: "banner warn" },
         _("This computer is on no network, so no phone can reach it. Join one, and pair again."),
       ),
-    body,
-  );
-  showing.abort();
-  clearTimeout(timer);
-  if (!isKept && !hasConnected(await phoneOf(id)))
-    await request("link", { do: "revoke", phone: id });
+    arrival,
+  });
+  if (!isKept && !(await arrival())) await request("link", { do: "revoke", phone: code.id });
 }

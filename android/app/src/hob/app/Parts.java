@@ -5,6 +5,9 @@ import hob.app.device.AlarmPart;
 import hob.app.device.CameraPart;
 import hob.app.device.DevicePart;
 import hob.app.device.ShadePart;
+import hob.app.link.Link;
+import hob.app.link.Lock;
+import hob.app.link.Notices;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -20,6 +23,9 @@ final class Parts {
         parts.put("shade", new ShadePart(context));
         parts.put("camera", new CameraPart(context));
         parts.put("alarm", new AlarmPart(context));
+        parts.put("notice", new Notices(context));
+        parts.put("lock", new Lock(context));
+        parts.put("link", new Link(context));
         return parts;
     }
 }
