@@ -130,7 +130,8 @@ open_current(GError **error)
     const cookie_io_functions_t functions = { reader_read, NULL, reader_seek, reader_close };
     Reader reader = { fcntl(upload.file, F_DUPFD_CLOEXEC, 0) };
 
-    return parcel_open_stream(fopencookie(g_memdup2(&reader, sizeof reader), "r", functions), error);
+    return parcel_open_stream(fopencookie(g_memdup2(&reader, sizeof reader), "r", functions),
+                              error);
 }
 
 Parcel *

@@ -26,7 +26,8 @@ language_translate(const char *message)
 
     for (guint32 low = 0, high = file ? header->count : 0; low < high;) {
         guint32 middle = (low + high) / 2;
-        int order = strcmp(message, file + ((const Entry *)(file + header->originals))[middle].offset);
+        int order =
+            strcmp(message, file + ((const Entry *)(file + header->originals))[middle].offset);
 
         if (order == 0)
             return file + ((const Entry *)(file + header->translations))[middle].offset;
