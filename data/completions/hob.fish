@@ -6,7 +6,8 @@ function __hob_complete
     set -l offers ($program --complete $words[2..] "$typed" 2>/dev/null)
     switch "$offers[1]"
         case :files
-            __fish_complete_path (string replace -r -- '^--[^=]*=' '' "$typed")
+            set -l parts (string match -r -- '^(--[^=]*=|)(.*)' "$typed")
+            string join \n -- "$parts[2]"(__fish_complete_path "$parts[3]")
         case :folders
             __fish_complete_directories "$typed"
         case '*'

@@ -1,161 +1,155 @@
-"""Counting tokens, and the daily cap."""
+"""What is made from the table of commands, and what an installed Hob needs."""
 
-import json
-import threading
+import os
+import pty
+import re
+import select
+import shutil
+import subprocess
 
 import pytest
 
-from harness.hob import wait_until
-from harness.model_server import Response, billed, call, event, refuse, say
-from test_settings import findings
+from harness.hob import PROGRAM, ROOT, Hob
+
+COMPLETIONS = ROOT / "data" / "completions"
+SHELLS = {
+    "bash": (["bash", "--norc"], f"source {COMPLETIONS}/hob.bash"),
+    "zsh": (["zsh", "-f"], f"fpath+={COMPLETIONS}; autoload compinit; compinit -u -D"),
+    "fish": (["fish", "--no-config"], f"source {COMPLETIONS}/hob.fish"),
+}
 
 
-@pytest.fixture
-def paid(hob):
-    hob.env["HOB_LLM_PAID"] = "on"
-    return hob
+def offers(hob, line):
+    lines = hob.output("--complete", *line.split(" ")).splitlines()
+    return " ".join(each.split("\t")[0] for each in lines)
 
 
-@pytest.fixture
-def silent(server):
-    """A server that takes a request, and does not answer."""
-    release = threading.Event()
-    server.script(lambda request: release.wait() and say("Late."))
-    yield server
-    release.set()
+def slow(*case):
+    return pytest.param(*case, marks=pytest.mark.full)
 
 
-def report(hob):
-    return json.loads(hob.output("usage", "--json"))
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("config --json ", "list get set unset"),
+        ("config set llm_api ", "chat responses anthropic"),
+        ("mcp --pictures=", "--pictures=needed --pictures=always --pictures=never"),
+        ("notes -n 5 ", "list search show add edit forget"),
+        ("hook install claude ", "claude codex gemini"),
+        slow("help tod", "todos"),
+        slow("config get hub_p", "hub_port"),
+        slow("config set port ", "off"),
+        slow("config set colour ", ""),
+        slow("config list ", ""),
+        slow("card wel", "welcome"),
+        slow("link re", "revoke retry"),
+        slow("notes --type f", "feedback failure"),
+        slow("setup oll", "ollama"),
+        slow("say --look m", "moss magpie"),
+        slow("transcribe --lang ", "en zh"),
+        slow("pages save 3 ", ":files"),
+        slow("files grant ", ":folders"),
+        slow("doctor --", "--json --exercise --help"),
+        slow("ask -- --", ""),
+        slow("frobnicate ", ""),
+    ],
+)
+def test_what_may_come_next(hob, line, expected):
+    assert offers(hob, line) == expected
 
 
-def tally(row):
-    return [row[field] for field in ("requests", "input", "output", "estimated", "paid")]
+@pytest.mark.full
+def test_tools_are_completed_only_by_a_running_hob(hob):
+    assert offers(hob, "call launch") == ""
+    with hob.running():
+        assert offers(hob, "call launch") == "launch_app"
 
 
-def test_tokens_are_counted_by_turn_and_by_day(living, server):
-    assert living.output("usage").startswith("Paid tokens today: 0 of 2000000.")
-    step = billed(call("load_tools", group="pointer"), 1000, 10)
-    server.script(step, billed(say("Done."), 2000, 20), billed(say("Again."), 4000, 40))
-    living.output("ask", "free")
-    living.env["HOB_LLM_PAID"] = "on"
-    living.output("ask", "paid")
-    found = report(living)
+@pytest.mark.full
+@pytest.mark.parametrize("shell", SHELLS)
+def test_tab_completes_in_a_real_shell(hob, tmp_path, shell):
+    command, setup = SHELLS[shell]
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "holiday").mkdir()
+    (tmp_path / "holdings.txt").touch()
+    (tmp_path / "my report.pdf").touch()
+    # It completes as Hob does, but only shows the line that is then run.
+    (tmp_path / "bin/hob").write_text(
+        f'#!/bin/sh\n[ "$1" = --complete ] && exec {PROGRAM} "$@"\necho "ran <$*>"\n'
+    )
+    (tmp_path / "bin/hob").chmod(0o755)
+    env = {**hob.env, "PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "TERM": "vt100"}
+    master, slave = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+    process = subprocess.Popen(["setsid", "--ctty", *command], env=env, cwd=tmp_path, **streams)
 
-    assert server.requests[0].body["stream_options"] == {"include_usage": True}
-    assert list(map(tally, found["turns"])) == [[1, 4000, 40, 0, 4040], [2, 3000, 30, 0, 0]]
-    assert tally(found["today"]) == [3, 7000, 70, 0, 4040]
-    assert found["days"] == [found["today"]]
-    lines = [line.split() for line in living.output("usage").splitlines()]
-    assert [found["today"]["date"], "3", "7000", "70", "0", "4040"] in lines
-    assert lines[-1][2:] == ["2", "3000", "30", "0", "0", "scripted"]
+    def run(keys):
+        os.write(master, f"{keys}\r".encode())
+        seen = b""
+        while not (ran := re.search(rb"ran <(.*)>", seen)):
+            assert select.select([master], [], [], 60)[0], seen
+            seen += os.read(master, 4096)
+        return ran[1].decode().rstrip("/")
 
-
-def test_the_cap_warns_once_and_holds_across_restarts(paid, server):
-    paid.output("config", "set", "daily_tokens", "200000")
-    server.script(billed(say("Ok"), 150000, 1), billed(say("Ok"), 9000, 1000))
-    runs = [paid.run("ask", "go") for _ in range(7)]
-    refused = runs[-1]
-
-    assert [i for i, run in enumerate(runs) if "stops at that cap" in run.stderr] == [1]
-    assert "160001 of today's 200000" in runs[1].stderr
-    assert (refused.returncode, refused.stdout) == (1, "")
-    assert "midnight" in refused.stderr
-    assert "hob config set daily_tokens" in refused.stderr
-    assert len(server.requests) == sum(run.returncode == 0 for run in runs)
-    assert 170000 < report(paid)["today"]["paid"] <= 200000
-    assert findings(paid)["usage"]["level"] == "warn"
-
-    paid.output("config", "set", "daily_tokens", "OFF")
-    assert paid.output("ask", "go") == "Ok\n"
-    assert report(paid)["cap"] is None
-    assert findings(paid)["usage"]["level"] == "note"
-
-
-def test_the_dearest_replies_cannot_take_a_turn_past_the_cap(paid, server):
-    def dearest(request):
-        reply = call("load_tools", group=f"group {len(server.requests)}")
-        return billed(reply, len(request.raw), request.body["max_tokens"])
-
-    paid.env["HOB_DAILY_TOKENS"] = "100000"
-    server.script(dearest)
-
-    assert "daily cap" in paid.run("ask", "go").stderr
-    assert 70000 < report(paid)["today"]["paid"] <= 100000
+    try:
+        run(f"{setup}; hob")
+        assert run("hob conf\tuns\tmax_s\t") == "config unset max_steps"
+        assert run("hob config set theme da\t") == "config set theme dark"
+        assert run("hob setup --no-c\t--api=ant\t") == "setup --no-check --api=anthropic"
+        assert run("hob ask --file my\t") == "ask --file my report.pdf"
+        assert run("hob ask --file=hold\t") == "ask --file=holdings.txt"
+        assert run("hob files grant hol\t") == "files grant holiday"
+    finally:
+        process.kill()
+        process.wait()
+        os.close(master)
+        os.close(slave)
 
 
-def test_a_cap_of_nothing_stops_only_paid_servers(hob, server):
-    hob.env["HOB_DAILY_TOKENS"] = "0"
-    assert hob.output("ask", "go") == "Hello.\n"
+def test_the_manual_page_has_every_command_and_setting(hob):
+    page = hob.output("--manual")
+    commands, settings = offers(hob, "").split(), offers(hob, "config get ").split()
 
-    hob.env["HOB_LLM_PAID"] = "on"
-    assert "daily cap" in hob.run("ask", "go").stderr
-    assert len(server.requests) == 1
-    assert "or off" in hob.run("config", "set", "daily_tokens", "2M").stderr
-
-
-def test_a_new_day_starts_from_nothing(paid, server):
-    server.script(billed(say("Ok"), 2000000, 1))
-    paid.env["TZ"] = "WEST+12"
-    paid.output("ask", "go")
-    assert paid.run("ask", "go").returncode == 1
-
-    paid.env["TZ"] = "EAST-14"
-    assert paid.output("ask", "go") == "Ok\n"
-    assert len(report(paid)["days"]) == 2
+    assert {"ask", "doctor"} < set(commands) and "max_steps" in settings
+    assert re.findall(r'^\.SS "hob (\w+)', page, re.MULTILINE) == commands
+    assert [key for key in settings if f'.B "{key}' not in page] == []
 
 
-def test_a_server_that_refuses_to_count_is_asked_once_and_then_estimated(paid, server):
-    complaint = refuse(422, "Extra inputs are not permitted: stream_options")
-    server.script(lambda r: complaint if "stream_options" in r.body else say("x" * 300))
-    paid.output("ask", "go")
-    paid.output("ask", "go")
-    turn = report(paid)["turns"][0]
+def test_the_package_is_built_with_the_libraries_that_run_installs():
+    script = 'source scripts/packages.sh && echo "${BUILD_PACKAGES[@]}"'
+    listed = subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True)
+    libraries = re.compile(r"\blib\S+-dev\b")
 
-    assert ["stream_options" in r.body for r in server.requests] == [True, False, False]
-    assert len(server.requests[-1].raw) / 4 < turn["input"] < len(server.requests[-1].raw) / 2
-    assert turn["output"] == 100
-    assert turn["estimated"] == turn["paid"] == turn["input"] + 100
+    control = (ROOT / "debian/control").read_text()
+    assert {"libc6-dev", *libraries.findall(control)} == set(libraries.findall(listed))
 
 
-def test_a_retry_pays_for_a_broken_reply_but_not_for_a_refusal(paid, server):
-    broken = Response([event({"content": "x" * 30})], hang_up=True)
-    server.script(broken, refuse(503, "Overloaded"), billed(say("Ok"), 50000, 5))
-    paid.output("ask", "go")
-    [turn] = report(paid)["turns"]
+def test_an_enabled_unit_takes_the_place_of_the_autostart_entry(hob, tmp_path):
+    del hob.env["HOB_HOME"]
+    hob.env |= {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "DATA", "STATE")}
+    hob.output("autostart", "on")
+    wants = tmp_path / "systemd/user/graphical-session.target.wants"
+    wants.mkdir(parents=True)
+    (wants / "hob.service").touch()
 
-    assert (turn["requests"], turn["output"]) == (3, 15)
-    assert 100 < turn["estimated"] < len(server.requests[0].raw) / 2
-    assert turn["paid"] == turn["estimated"] + 50005
-
-
-def test_a_server_that_is_not_there_costs_nothing(paid, server):
-    server.close()
-    assert paid.run("ask", "go").returncode == 1
-
-    today = report(paid)["today"]
-    assert [*tally(today), today["held"]] == [0] * 6
+    assert hob.output("autostart", "on") == "on\n"
+    assert not (tmp_path / "autostart/hob.desktop").exists()
+    refused = hob.run("autostart", "off")
+    assert (refused.returncode, refused.stdout) == (1, "on\n")
+    assert "systemctl --user disable hob.service" in refused.stderr
 
 
-def test_a_request_that_is_stopped_before_any_answer_is_counted(paid, silent):
-    asking = paid.start("ask", "go")
-    wait_until(lambda: silent.requests, "the request")
-    paid.output("stop")
-    asking.communicate(timeout=30)
-    today = report(paid)["today"]
+@pytest.mark.full
+def test_a_replaced_program_goes_on_but_loads_no_module_of_its_successor(hob, tmp_path):
+    program = tmp_path / "hob"
+    shutil.copy(PROGRAM, program)
+    (tmp_path / "hob-pulse.so").symlink_to(PROGRAM.with_name("hob-pulse.so"))
+    installed = Hob(hob.home, program)
+    installed.env = {**hob.env, "HOB_SPEAK_PROVIDER": "system"}
 
-    assert (today["requests"], today["held"]) == (1, 0)
-    assert today["paid"] == today["estimated"] > 100
-
-
-def test_a_crash_cannot_lose_the_count(paid, silent):
-    asking = paid.start("ask", "go")
-    wait_until(lambda: silent.requests, "the request")
-    asking.kill()
-    asking.communicate()
-    held = report(paid)["today"]["held"]
-
-    assert held > silent.requests[0].body["max_tokens"]
-    assert f"{held} are held" in paid.output("usage")
-    paid.env["HOB_DAILY_TOKENS"] = str(held * 3 // 2)
-    assert "daily cap" in paid.run("ask", "go").stderr
+    with installed.running():
+        program.unlink()
+        shutil.copy(PROGRAM, program)
+        assert installed.output("ask", "hello") == "Hello.\n"
+        assert "old one is still running" in installed.run("doctor").stdout
+        assert "updated while it ran" in installed.run("listen").stderr
