@@ -44,6 +44,8 @@
     <!-- Sound and the dog -->
 
     <!-- The face -->
+    <uses-permission android:name="android.permission.REQUEST_IGNORE_BATTERY_OPTIMIZATIONS" />
+    <uses-permission android:name="android.permission.SYSTEM_ALERT_WINDOW" />
 
     <!-- Approvals and the link -->
     <uses-permission android:name="android.permission.CHANGE_WIFI_MULTICAST_STATE" />
@@ -56,6 +58,7 @@
         android:extractNativeLibs="true"
         android:icon="@mipmap/hob"
         android:label="@string/app_name"
+        android:networkSecurityConfig="@xml/network"
         android:theme="@android:style/Theme.DeviceDefault.DayNight">
 
         <!-- The system -->
@@ -109,6 +112,26 @@
         <!-- Sound and the dog -->
 
         <!-- The face -->
+        <!-- In a task of its own, or Hob's other activities would raise it with them. -->
+        <activity
+            android:name=".face.CardActivity"
+            android:configChanges="orientation|screenSize|smallestScreenSize|screenLayout|keyboard|keyboardHidden|navigation|uiMode|locale|layoutDirection"
+            android:exported="false"
+            android:launchMode="singleTask"
+            android:taskAffinity="hob.app.card"
+            android:theme="@style/Card"
+            android:windowSoftInputMode="adjustResize" />
+        <activity-alias
+            android:name=".face.Launcher"
+            android:exported="true"
+            android:targetActivity=".face.CardActivity">
+            <intent-filter>
+                <action android:name="android.intent.action.MAIN" />
+                <category android:name="android.intent.category.LAUNCHER" />
+            </intent-filter>
+        </activity-alias>
+        <meta-data android:name="android.webkit.WebView.EnableSafeBrowsing" android:value="false" />
+        <meta-data android:name="android.webkit.WebView.MetricsOptOut" android:value="true" />
 
         <!-- Approvals and the link -->
         <activity

@@ -21,6 +21,7 @@ sources += files(
   'socket/gauge.c',
   'socket/tap.c',
   'socket/upgrade.c',
+  'season.c',
   'sysfs.c',
   'text.c',
   'triad.c',

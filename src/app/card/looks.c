@@ -1,10 +1,12 @@
 /* The card's portraits of Hob, and trying its faces and its voice. */
 #include "app/card/request.h"
+#include "app/face/overlay.h"
 #include "base/companion.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "mind/talk/aloud.h"
 
-enum { MAX_SIDE = 512, MAX_NAMES_BYTES = 256 };
+enum { MAX_SIDE = 512, MAX_NAMES_BYTES = 256, SHELL_PATIENCE_MS = 30 * 1000 };
 
 /* hob-portrait knows the names. Here it is only seen that the work is small. */
 static gboolean
@@ -54,13 +56,28 @@ pass_on_complaint(GBytes *complaint, GError **error)
     error_set(error, HOB_ERROR_FAILED, "%s", length ? g_strstrip(text) : "hob-portrait failed.");
 }
 
+/* The phone has no hob-portrait, and its portraits are still. */
+static json_t *
+paint_in_shell(const json_t *args, GCancellable *cancel, GError **error)
+{
+    g_autofree char *outfits = overlay_outfits(json_get_text(args, "outfit"));
+    json_t *order = json_deep_copy(args);
+
+    json_set_string(order, "outfit", outfits);
+    return framework_call("face.portrait", order, SHELL_PATIENCE_MS, cancel, error);
+}
+
 /* {size, look, mood, outfit, talking, animate} gives {png}, in base64. Names with commas between
  * them give a row of pictures. */
 static json_t *
 paint(App *app, const json_t *args, GCancellable *cancel, GError **error)
 {
-    g_autoptr(GSubprocess) painter =
-        check_sitting(args, error) ? start_painting(args, error) : NULL;
+    if (!check_sitting(args, error))
+        return NULL;
+    if (framework_is_attached())
+        return paint_in_shell(args, cancel, error);
+
+    g_autoptr(GSubprocess) painter = start_painting(args, error);
     g_autoptr(GBytes) png = NULL;
     g_autoptr(GBytes) complaint = NULL;
 

@@ -1,5 +1,6 @@
 sources += files(
   'agents.c',
+  'android.c',
   'card.c',
   'chat.c',
   'check.c',

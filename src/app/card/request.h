@@ -52,3 +52,4 @@ extern const CardRequest card_wake_requests[];
 extern const CardRequest card_settings_requests[];
 extern const CardRequest card_check_requests[];
 extern const CardRequest card_data_requests[];
+extern const CardRequest card_android_requests[];

@@ -1,8 +1,10 @@
 /* The card's settings, and its choice of a model. All of it may wait for the keyring. Labels go
  * untranslated, since the card has the same catalogue. */
+#include "app/card/android.h"
 #include "app/card/request.h"
 #include "app/presets.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/text.h"
 #include "store/keystore.h"
 
@@ -69,6 +71,8 @@ list(App *app, const json_t *args, GCancellable *cancel, GError **error)
         json_array_append_new(sections, json_string(section_titles[i]));
     for (const Setting *setting = setting_table; setting->key; setting++)
         json_array_append_new(rows, describe(settings, setting));
+    for (gsize i = 0; framework_is_attached() && i < json_array_size(rows); i++)
+        card_android_fit_setting(json_array_get(rows, i));
     return json_pack("{so so so ss so}", "sections", sections, "settings", rows, "presets",
                      describe_presets(), "preset", preset_in_force(settings)->name, "problem",
                      json_text(problem ? problem->message : NULL));

@@ -2,7 +2,9 @@
 
 #include "app/face/face.h"
 #include "app/face/leash.h"
+#include "app/face/overlay.h"
 #include "base/environment.h"
+#include "base/framework.h"
 #include "base/paths.h"
 #include "tools/wording.h"
 
@@ -26,7 +28,9 @@ struct Ball {
 static void
 tell(const Ball *ball, const char *kind, json_t *data)
 {
-    leash_send(ball->leash, json_pack("{ss sO}", "event", kind, "data", data));
+    json_t *shown = framework_is_attached() ? overlay_describe(kind, data) : json_incref(data);
+
+    leash_send(ball->leash, json_pack("{ss so}", "event", kind, "data", shown));
 }
 
 static void
@@ -65,13 +69,21 @@ on_stuck(gpointer ball)
 }
 
 static void
+set_shown(Ball *ball, gboolean is_shown)
+{
+    if (is_shown && !ball->is_shown)
+        board_enter(ball->app->board, ONLOOKER_DESK);
+    else if (ball->is_shown && !is_shown)
+        board_leave(ball->app->board, ONLOOKER_DESK);
+    ball->is_shown = is_shown;
+}
+
+static void
 let_go(Ball *ball)
 {
     usher_dismiss(ball->app->usher, &ball->party);
     g_clear_pointer(&ball->leash, leash_free);
-    if (ball->is_shown)
-        board_leave(ball->app->board, ONLOOKER_DESK);
-    ball->is_shown = FALSE;
+    set_shown(ball, FALSE);
 }
 
 static void
@@ -82,20 +94,23 @@ give_up(Ball *ball, const char *problem)
     bus_notice(ball->app->bus, "%s", problem);
 }
 
+/* On the phone it comes again whenever the person gives or withdraws the grant. */
 static void
 take_hello(Ball *ball, json_t *message)
 {
-    if (!json_get_string(message, "shown")) {
-        give_up(ball, _("The ball cannot open the display."));
-        return;
-    }
-    ball->is_shown = TRUE;
-    board_enter(ball->app->board, ONLOOKER_DESK);
-    bus_emit(ball->app->bus, "ball", json_pack("{ss}", "shown", json_get_text(message, "shown")));
+    const char *shown = json_get_string(message, "shown");
+    const char *problem = _("The ball cannot open the display.");
+
+    set_shown(ball, shown != NULL);
+    if (shown || framework_is_attached())
+        bus_emit(ball->app->bus, "ball",
+                 json_pack("{ss}", shown ? "shown" : "problem", shown ?: problem));
+    else
+        give_up(ball, problem);
 }
 
 static void
-on_listened(GObject *source, GAsyncResult *pending, gpointer bus)
+on_served(GObject *source, GAsyncResult *pending, gpointer bus)
 {
     g_autoptr(GError) error = NULL;
 
@@ -107,13 +122,14 @@ on_listened(GObject *source, GAsyncResult *pending, gpointer bus)
 static void
 take_listen(Ball *ball, json_t *message)
 {
-    services_serve(ball->app->services, message, NULL, on_listened, ball->app->bus);
+    services_serve(ball->app->services, message, NULL, on_served, ball->app->bus);
 }
 
 static void
 take_stop(Ball *ball, json_t *message)
 {
-    app_stop(ball->app, _("Stopped: you clicked the ball three times."));
+    app_stop(ball->app, framework_is_attached() ? _("Stopped: you tapped the ball three times.")
+                                                : _("Stopped: you clicked the ball three times."));
 }
 
 static void
@@ -134,7 +150,16 @@ static void
 take_answer(Ball *ball, json_t *message)
 {
     json_set_string(message, "by", "prompt");
-    json_decref(approvals_answer(ball->app->approvals, message, NULL));
+    if (!framework_is_attached()) {
+        json_decref(approvals_answer(ball->app->approvals, message, NULL));
+        return;
+    }
+
+    /* Whoever holds the phone can tap, so some answers need its lock. */
+    g_autoptr(json_t) request = json_copy(message);
+    json_set_string(request, "op", "handset");
+    json_set_string(request, "do", "answer");
+    services_serve(ball->app->services, request, NULL, on_served, ball->app->bus);
 }
 
 static const char *
@@ -258,7 +283,8 @@ start(gpointer data)
 gboolean
 ball_has_display(void)
 {
-    return environment_get("DISPLAY") || environment_get("WAYLAND_DISPLAY");
+    return framework_is_attached() || environment_get("DISPLAY") ||
+           environment_get("WAYLAND_DISPLAY");
 }
 
 Ball *

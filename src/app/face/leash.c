@@ -1,8 +1,10 @@
 #include "app/face/leash.h"
 
+#include "app/face/rein.h"
 #include "base/companion.h"
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/framework.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -16,6 +18,7 @@ struct Leash {
     GSubprocess *child;
     GPid pid;
     Channel *channel;
+    Rein *rein; /* On the phone, in the place of all those. */
 };
 
 /* Runs between fork and exec. In a group of its own, it is not hit by a Ctrl-C meant for Hob. */
@@ -48,6 +51,9 @@ spawn(const char *path, const char *const *argv, int line, GError **error)
 Leash *
 leash_new(const char *const *argv, ChannelHandler handler, gpointer user_data, GError **error)
 {
+    if (framework_is_attached())
+        return g_memdup2(&(Leash){ .rein = rein_new(argv[0], handler, user_data) }, sizeof(Leash));
+
     g_autofree char *path = companion_path(argv[0], error);
     int ends[2];
 
@@ -72,22 +78,32 @@ leash_new(const char *const *argv, ChannelHandler handler, gpointer user_data, G
 void
 leash_free(Leash *leash)
 {
-    channel_free(leash->channel);
-    g_subprocess_send_signal(leash->child, SIGTERM);
-    g_object_unref(leash->child);
+    if (leash->rein) {
+        rein_free(leash->rein);
+    } else {
+        channel_free(leash->channel);
+        g_subprocess_send_signal(leash->child, SIGTERM);
+        g_object_unref(leash->child);
+    }
     g_free(leash);
 }
 
 void
 leash_kill(Leash *leash)
 {
-    g_subprocess_force_exit(leash->child);
+    if (leash->rein)
+        rein_kill(leash->rein);
+    else
+        g_subprocess_force_exit(leash->child);
 }
 
 void
 leash_send(Leash *leash, json_t *message)
 {
-    channel_send(leash->channel, message);
+    if (leash->rein)
+        rein_send(leash->rein, message);
+    else
+        channel_send(leash->channel, message);
 }
 
 GPid

@@ -4,8 +4,10 @@
 #include "app/card/request.h"
 #include "app/face/ball.h"
 #include "app/face/leash.h"
+#include "app/health/welcome.h"
 #include "app/moving/viewer.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/language.h"
 
 #include <glib/gi18n.h>
@@ -15,7 +17,7 @@ enum { CLOSED_LIFE_S = 60, FOLDED_LIFE_S = 15 * 60 };
 
 typedef struct {
     App *app; /* NULL while none lives. */
-    gulong listener;
+    gulong listener, shell_listener;
     Leash *leash; /* NULL while the program does not run. */
     Party party;
     guint ending;
@@ -87,8 +89,8 @@ send_address(CardWindow *self, const char *view, gboolean quietly, GError **erro
     g_autofree char *address = card_address(self->app->card, view, error);
 
     if (address)
-        send_message(json_pack("{ss sI ss ss sb sb}", "op", "open", "opening",
-                               (json_int_t)self->opening, "address", address, "lang",
+        send_message(json_pack("{ss sI ss ss* ss sb sb}", "op", "open", "opening",
+                               (json_int_t)self->opening, "address", address, "view", view, "lang",
                                language_current(), "stays", !view, "quietly", quietly),
                      self);
     return address != NULL;
@@ -123,7 +125,9 @@ mourn(CardWindow *self)
     gboolean is_awaited = !self->has_shown || self->replies;
 
     end_program(self);
-    if (is_awaited && self->app)
+    if (self->app && framework_is_attached())
+        settle(self, "window", NULL);
+    else if (is_awaited && self->app)
         use_browser(self);
 }
 
@@ -153,12 +157,10 @@ on_message(json_t *message, gpointer data)
 }
 
 static void
-open_window(CardWindow *self, const char *view, GTask *reply)
+open_card(CardWindow *self, const char *view, gboolean quietly)
 {
     g_autoptr(GError) error = NULL;
 
-    if (reply)
-        self->replies = g_slist_prepend(self->replies, g_object_ref(reply));
     if (!ball_has_display()) {
         error_set(&error, HOB_ERROR_UNAVAILABLE, "%s",
                   _("The running Hob has no display to show the card on. For an address that any "
@@ -179,10 +181,40 @@ open_window(CardWindow *self, const char *view, GTask *reply)
     self->is_folded = FALSE;
     self->opening++;
     usher_admit(self->app->usher, &self->party);
-    if (!send_address(self, view, FALSE, &error)) {
+    if (!send_address(self, view, quietly, &error)) {
         end_program(self);
         settle(self, NULL, error);
     }
+}
+
+static void
+open_window(CardWindow *self, const char *view, GTask *reply)
+{
+    if (reply)
+        self->replies = g_slist_prepend(self->replies, g_object_ref(reply));
+    open_card(self, view, FALSE);
+}
+
+/* NULL for wherever the card was left. */
+static const char *
+view_for_icon(const json_t *grants)
+{
+    g_autoptr(Settings) settings = settings_load();
+    gboolean has_body = json_get_bool(grants, "service") || settings_is(settings, "body", "none");
+
+    if (welcome_is_due())
+        return "welcome";
+    return has_body && json_get_bool(grants, "overlay") ? NULL : "check";
+}
+
+/* Android has brought the card up. If that was by the icon, the shell tells of its grants. */
+static void
+on_shell_event(const char *kind, json_t *data, gpointer self)
+{
+    const json_t *grants = json_object_get(data, "grants");
+
+    if (g_str_equal(kind, "face.wanted"))
+        open_card(self, grants ? view_for_icon(grants) : json_get_string(data, "view"), TRUE);
 }
 
 static void
@@ -230,6 +262,8 @@ card_window_attend(App *app)
 
     self->app = app;
     self->listener = bus_listen(app->bus, on_event, self);
+    if (framework_is_attached())
+        self->shell_listener = bus_listen(framework_bus(), on_shell_event, self);
     if (self->leash && !self->ending)
         usher_admit(app->usher, &self->party);
 }
@@ -247,5 +281,7 @@ card_window_leave(void)
         settle(self, NULL, error);
     usher_dismiss(self->app->usher, &self->party);
     bus_leave(self->app->bus, self->listener);
+    if (framework_is_attached())
+        bus_leave(framework_bus(), self->shell_listener);
     self->app = NULL;
 }

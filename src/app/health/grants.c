@@ -12,6 +12,14 @@ check_accessibility(json_t *findings, const json_t *grants)
                    _("Hob may read and use the screen."));
         return;
     }
+    if (json_get_bool(grants, "service_enabled")) {
+        checks_add(
+            findings, "accessibility", LEVEL_FAIL,
+            _("In Accessibility, turn Hob off and on again."), "%s",
+            _("Hob's accessibility service is switched on, but Android has not started it."));
+        checks_offer_fix(findings, "accessibility");
+        return;
+    }
     checks_add(findings, "accessibility", LEVEL_FAIL,
                _("In Accessibility, find Hob among the downloaded apps, and turn it on."), "%s",
                _("Hob cannot read or use the screen: its accessibility service is off."));
@@ -23,7 +31,8 @@ check_accessibility(json_t *findings, const json_t *grants)
     checks_add(findings, "restricted", LEVEL_WARN,
                _("Tap the grey switch once. Then, in App info, open the menu at the top and choose "
                  "“Allow restricted settings”."),
-               "%s", _("If that switch is grey, Android restricts it for apps from outside a store."));
+               "%s",
+               _("If that switch is grey, Android restricts it for apps from outside a store."));
     checks_offer_fix(findings, "app");
 }
 

@@ -1,5 +1,7 @@
 #include "ball/art/cast.h"
 
+#include "base/season.h"
+
 const char *const look_names[] = { "hob", "ember", "moss", "pebble", "wisp", "magpie", NULL };
 
 const char *const mood_names[] = {
@@ -33,45 +35,11 @@ cast_find(const char *const *names, const char *name, int fallback)
     return fallback;
 }
 
-/* Gregorian Easter Sunday as a day of March: 32 is the first of April. */
-static int
-easter_in_march(int year)
-{
-    int golden = year % 19, century = year / 100;
-    int moon = (century - century / 4 - (8 * century + 13) / 25 + 19 * golden + 15) % 30;
-    int full = moon - (moon == 29 || (moon == 28 && golden > 10));
-    int weekday = (year + year / 4 + full + 2 - century + century / 4) % 7;
-
-    return 28 + full - weekday;
-}
-
-static Outfit
-outfit_of_season(GDateTime *today)
-{
-    int year, month, day;
-
-    g_date_time_get_ymd(today, &year, &month, &day);
-    int date = month * 100 + day;
-    int past_easter = (month - 3) * 31 + day - easter_in_march(year);
-
-    if (date >= 1231 || date <= 102)
-        return OUTFIT_PARTY_HAT;
-    if (date >= 1201 && date <= 1226)
-        return OUTFIT_SANTA_HAT;
-    if (date >= 1001 && date <= 1101)
-        return OUTFIT_WITCH_HAT;
-    if (past_easter >= -2 && past_easter <= 1)
-        return OUTFIT_BUNNY_EARS;
-    if (date >= 621 && date <= 831)
-        return OUTFIT_SUNGLASSES;
-    return OUTFIT_NONE;
-}
-
 Outfit
 outfit_for(const char *choice, GDateTime *today)
 {
     if (g_strcmp0(choice, "auto") == 0)
-        return outfit_of_season(today);
+        choice = season_outfit(today);
     return cast_find(outfit_names, choice, OUTFIT_NONE);
 }
 

@@ -3,6 +3,7 @@ art = declare_dependency(
   link_with: static_library(
     'art',
     files(
+      '../../base/season.c',
       'antics.c',
       'cast.c',
       'face.c',

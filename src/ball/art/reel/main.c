@@ -1,5 +1,6 @@
 /* hob-reel FOLDER: records the ball for the Android app, which has no cairo. Whole pictures of each
- * look, mood and outfit would take a hundred megabytes, so a frame is a list of where its parts lie.
+ * look, mood and outfit would take a hundred megabytes, so a frame is a list of where its parts
+ * lie.
  *
  * FOLDER/LOOK.reel is big-endian. Counts and indexes have 16 bits, and a name is counted bytes.
  *   moods:    a name, FACES pictures, and outfits

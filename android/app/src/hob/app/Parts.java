@@ -5,6 +5,7 @@ import hob.app.device.AlarmPart;
 import hob.app.device.CameraPart;
 import hob.app.device.DevicePart;
 import hob.app.device.ShadePart;
+import hob.app.face.Face;
 import hob.app.link.Link;
 import hob.app.link.Lock;
 import hob.app.link.Notices;
@@ -26,6 +27,7 @@ final class Parts {
         parts.put("notice", new Notices(context));
         parts.put("lock", new Lock(context));
         parts.put("link", new Link(context));
+        parts.put("face", new Face(context));
         return parts;
     }
 }
