@@ -1,11 +1,12 @@
 #include "app/card/request.h"
 
 static const CardRequest *const tables[] = {
-    card_shell_requests,    card_chat_requests,     card_pages_requests,  card_meetings_requests,
-    card_notebook_requests, card_todos_requests,    card_scenes_requests, card_vault_requests,
-    card_trust_requests,    card_looks_requests,    card_wake_requests,   card_settings_requests,
-    card_check_requests,    card_data_requests,     card_agents_requests, card_phone_requests,
-    card_files_requests,    card_computer_requests, card_android_requests, card_hub_requests,    card_scanning_requests,
+    card_shell_requests,    card_chat_requests,     card_pages_requests,   card_meetings_requests,
+    card_notebook_requests, card_todos_requests,    card_scenes_requests,  card_vault_requests,
+    card_trust_requests,    card_looks_requests,    card_wake_requests,    card_settings_requests,
+    card_check_requests,    card_data_requests,     card_agents_requests,  card_phone_requests,
+    card_files_requests,    card_computer_requests, card_android_requests, card_hub_requests,
+    card_scanning_requests,
 };
 
 const CardRequest *

@@ -102,6 +102,8 @@ take_hello(Ball *ball, json_t *message)
     const char *problem = _("The ball cannot open the display.");
 
     set_shown(ball, shown != NULL);
+    if (framework_is_attached())
+        usher_admit(ball->app->usher, &ball->party);
     if (shown || framework_is_attached())
         bus_emit(ball->app->bus, "ball",
                  json_pack("{ss}", shown ? "shown" : "problem", shown ?: problem));
@@ -258,7 +260,8 @@ catch_up(Ball *ball)
     g_autoptr(json_t) face = face_current(ball->app);
     g_autoptr(json_t) questions = approvals_list(ball->app->approvals);
 
-    usher_admit(ball->app->usher, &ball->party);
+    if (!framework_is_attached())
+        usher_admit(ball->app->usher, &ball->party);
     tell(ball, "face", face);
     for (gsize i = 0; i < json_array_size(questions); i++)
         tell_question(ball, json_array_get(questions, i));

@@ -122,8 +122,9 @@ final class Prompts extends FrameLayout implements View.OnClickListener, Runnabl
             button.setTag(one.optJSONObject("message"));
             button.setOnClickListener(this);
             button.setFilterTouchesWhenObscured(true);
-            box.addView(button, new LinearLayout.LayoutParams(fitsRow ? 0 : LayoutParams.MATCH_PARENT,
-                    LayoutParams.WRAP_CONTENT, fitsRow ? 1 : 0));
+            box.addView(button, new LinearLayout.LayoutParams(
+                    fitsRow ? 0 : LayoutParams.MATCH_PARENT, LayoutParams.WRAP_CONTENT,
+                    fitsRow ? 1 : 0));
         }
         return box;
     }

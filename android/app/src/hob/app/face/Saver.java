@@ -31,7 +31,9 @@ final class Saver {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
         try {
-            try (InputStream in = new URL(address).openConnection(Proxy.NO_PROXY).getInputStream()) {
+            URL offer = new URL(address);
+
+            try (InputStream in = offer.openConnection(Proxy.NO_PROXY).getInputStream()) {
                 byte[] piece = new byte[1 << 16];
 
                 for (int length = in.read(piece); length >= 0; length = in.read(piece)) {

@@ -36,7 +36,7 @@ final class Signs implements View.OnClickListener {
         return label;
     }
 
-    /** Returns whether there is one. The app beneath shows through it, so its ink is the darkest. */
+    /** Returns whether there is one. The app beneath shows through it, so its ink is stark. */
     boolean writeSubtitle(Style style, JSONObject caption) {
         TextView label = (TextView) subtitle.view;
         SpannableStringBuilder words = new SpannableStringBuilder(caption.optString("text"));

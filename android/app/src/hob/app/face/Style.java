@@ -80,7 +80,7 @@ final class Style {
         return stack;
     }
 
-    /** What comes from the screen or an agent is set off, so that it cannot pass for Hob's words. */
+    /** What comes from the screen or an agent is set off, lest it pass for Hob's words. */
     TextView text(String style, String words) {
         TextView text = new TextView(context);
 
