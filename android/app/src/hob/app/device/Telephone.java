@@ -100,7 +100,7 @@ final class Telephone {
     }
 
     @SuppressWarnings("deprecation")
-    private static SmsManager radio(Context context) {
+    static SmsManager radio(Context context) {
         return Build.VERSION.SDK_INT >= 31
                 ? context.getSystemService(SmsManager.class) : SmsManager.getDefault();
     }
