@@ -18,7 +18,7 @@ import org.robolectric.shadows.ShadowAlarmManager;
 import org.robolectric.shadows.ShadowAlarmManager.ScheduledAlarm;
 import org.robolectric.shadows.ShadowPowerManager;
 
-public final class AlarmTest extends DeviceTest {
+public final class AlarmTest extends DeviceCase {
     private final Instant tomorrow =
             Instant.now().plus(1, ChronoUnit.DAYS).truncatedTo(ChronoUnit.MINUTES);
     private AlarmManager alarms;

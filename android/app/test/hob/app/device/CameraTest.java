@@ -38,7 +38,7 @@ import org.robolectric.shadows.StreamConfigurationMapBuilder;
 
 @GraphicsMode(GraphicsMode.Mode.NATIVE)
 @Config(shadows = CameraTest.Preview.class, qualifiers = "w393dp-h851dp-xxhdpi")
-public final class CameraTest extends DeviceTest {
+public final class CameraTest extends DeviceCase {
     private static Bitmap scene;
     private ActivityController<Viewfinder> viewfinder;
 

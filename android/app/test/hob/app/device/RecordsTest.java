@@ -39,7 +39,7 @@ import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowSmsManager;
 
 /** The tables' columns are the framework's own constants, so the core's spelling is checked. */
-public final class RecordsTest extends DeviceTest {
+public final class RecordsTest extends DeviceCase {
     private static final long HOUR = 3600_000;
 
     /** The real one asks the telephony service how to divide a text. */

@@ -24,7 +24,7 @@ import org.junit.Before;
 import org.junit.Test;
 import org.robolectric.Robolectric;
 
-public final class ShadeTest extends DeviceTest {
+public final class ShadeTest extends DeviceCase {
     private static final String CHAT = "org.example.chat";
     private static final String REPLY = "org.example.chat.REPLY";
     private static final Person ME = new Person.Builder().setName("Me").build();

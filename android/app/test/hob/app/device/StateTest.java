@@ -37,7 +37,7 @@ import org.robolectric.shadows.ShadowSettings;
 import org.robolectric.shadows.ShadowStatFs;
 import org.robolectric.shadows.ShadowSystemClock;
 
-public final class StateTest extends DeviceTest {
+public final class StateTest extends DeviceCase {
     @Test
     public void thePhoneTellsOfItself() throws Exception {
         ConnectivityManager networks = context.getSystemService(ConnectivityManager.class);

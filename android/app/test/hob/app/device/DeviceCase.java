@@ -14,7 +14,7 @@ import org.junit.Before;
 import org.robolectric.shadows.ShadowSettings;
 
 /** What the tests of this package share. */
-public abstract class DeviceTest extends AppTest {
+public abstract class DeviceCase extends AppTest {
     @Before
     public final void letHobOpenScreens() {
         ShadowSettings.setCanDrawOverlays(true);
