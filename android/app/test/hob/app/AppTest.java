@@ -90,13 +90,8 @@ public abstract class AppTest {
     @After
     public final void uninstall() throws Exception {
         commands.forEach(command -> command.process.destroyForcibly());
-        Core.end();
-        if (service != null) {
-            service.destroy();
-        }
         try {
-            await("the core to end", () -> Thread.getAllStackTraces().keySet().stream()
-                    .noneMatch(thread -> thread.getName().equals("core")));
+            endApp();
         } finally {
             model.close();
             for (ProcessHandle core : cores()) {
@@ -123,6 +118,17 @@ public abstract class AppTest {
     protected final void start() {
         service = Robolectric.buildService(Foreground.class).create().startCommand(0, 1);
         await("the core", Core::isReady);
+    }
+
+    /** As Android does, until something wakes it again. */
+    protected final void endApp() {
+        Core.end();
+        if (service != null) {
+            service.destroy();
+            service = null;
+        }
+        await("the core to end", () -> Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().equals("core")));
     }
 
     /** Those that are alive. */
