@@ -124,8 +124,9 @@ recipe_sqlite() {
 recipe_jansson() {
     cd src || return
     sed -E 's/@json_inline@/inline/; s/@json_have_\w+@/1/' jansson_config.h.in >jansson_config.h
-    archive jansson jansson 2.14 -I. -DUSE_URANDOM \
-        -DHAVE_{STDINT_H,UNISTD_H,FCNTL_H,SCHED_H,OPEN,CLOSE,READ,ATOMIC_BUILTINS} ./*.c
+    printf '#define %s 1\n' USE_URANDOM HAVE_{STDINT,UNISTD,FCNTL,SCHED,SYS_STAT,SYS_TYPES}_H \
+        HAVE_{OPEN,CLOSE,READ,ATOMIC_BUILTINS} >jansson_private_config.h
+    archive jansson jansson 2.14 -I. -DHAVE_CONFIG_H ./*.c
     headers jansson.h jansson_config.h
 }
 
