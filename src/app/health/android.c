@@ -71,11 +71,11 @@ static const struct {
     const char *parts;
 } checks[] = {
     { check_settings, "quick start" },        { checks_android_grants, "quick start" },
-    { checks_android_device, "quick start" }, { check_model, "probes model" },
-    { check_model_for_free, "start" },        { checks_store, "probes start" },
-    { checks_vault, "quick start" },          { checks_wake, "quick start" },
-    { checks_cloud, "probes start" },         { checks_android_link, "quick start" },
-    { check_storage, "quick start" },
+    { checks_android_screen, "quick start" }, { checks_android_device, "quick start" },
+    { check_model, "probes model" },          { check_model_for_free, "start" },
+    { checks_store, "probes start" },         { checks_vault, "quick start" },
+    { checks_wake, "quick start" },           { checks_cloud, "probes start" },
+    { checks_android_link, "quick start" },   { check_storage, "quick start" },
 };
 
 static void

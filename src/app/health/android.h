@@ -26,5 +26,6 @@ void android_fix(const char *name, GTask *reply);
 
 /* The checks that only the phone has. */
 void checks_android_grants(json_t *findings, Settings *settings);
+void checks_android_screen(json_t *findings, Settings *settings);
 void checks_android_device(json_t *findings, Settings *settings);
 void checks_android_link(json_t *findings, Settings *settings);

@@ -7,6 +7,7 @@ sources += files(
   'health.c',
   'nudge.c',
   'remedy.c',
+  'screen.c',
   'welcome.c',
   'well.c',
 )

@@ -50,18 +50,10 @@ adb_window_at(Body *body, Point point)
     return phone_of(body)->seen.window_id;
 }
 
-/* An app that is not in front has not closed: it only shows nothing. */
 static Screen *
 adb_observe_window(Body *body, guint window_id, GCancellable *cancel, GError **error)
 {
-    Screen *screen = phone_observe(phone_of(body), cancel, error);
-
-    if (screen && screen->window_id != window_id) {
-        g_clear_pointer(&screen->root, node_free);
-        screen->root = node_new("", "Window");
-        screen->window_id = window_id;
-    }
-    return screen;
+    return seen_as_window(phone_observe(phone_of(body), cancel, error), window_id);
 }
 
 static Image *

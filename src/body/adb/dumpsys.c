@@ -46,13 +46,6 @@ dumpsys_read_display(const char *text, Display *display)
     return !rect_is_empty(rect_of_size(display->size));
 }
 
-gboolean
-display_is_alike(const Display *one, const Display *other)
-{
-    return one->rotation == other->rotation && one->size.width == other->size.width &&
-           one->size.height == other->size.height;
-}
-
 /* Flags are named from Android 9 on, and were a number before. Samsung's still are, without a #. */
 static gboolean
 is_secure(const char *text, const char *token)

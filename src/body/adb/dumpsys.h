@@ -1,20 +1,10 @@
 /* What `dumpsys` tells of a phone's display and windows. Pure. */
 #pragma once
 
-#include "body/geometry.h"
-
-typedef struct {
-    Size size;    /* As it is turned now. */
-    int rotation; /* In quarter turns. */
-    gboolean awake;
-    guint64 panel; /* On a phone with several, the one that is in use. */
-    gboolean has_several_panels;
-} Display;
+#include "body/phone/seen.h"
 
 /* From `dumpsys display`. FALSE if it names no size. */
 gboolean dumpsys_read_display(const char *text, Display *display);
-
-gboolean display_is_alike(const Display *one, const Display *other);
 
 typedef struct {
     gboolean locked;

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "body/adb/uiautomator.h"
-#include "body/lineage.h"
 #include "body/phone/dump/blank.h"
 #include "body/phone/dump/dump.h"
 
@@ -119,43 +118,6 @@ explain_blank(Phone *phone, Screen *screen, GCancellable *cancel, GError **error
     return TRUE;
 }
 
-static gboolean
-is_terminal(const char *package)
-{
-    static const char *const packages[] = { "com.termux", "jackpal.androidterm", "org.connectbot",
-                                            "com.android.virtualization.terminal", NULL };
-
-    return g_strv_contains(packages, package);
-}
-
-static void
-note_fixed(GArray *fixed, const Node *node)
-{
-    if (!node || node_scrolls(node))
-        return;
-    if (node->flags & NODE_CLICKABLE)
-        g_array_append_val(fixed, node->bounds);
-    for (guint i = 0; i < node->children->len; i++)
-        note_fixed(fixed, node->children->pdata[i]);
-}
-
-static void
-remember(Phone *phone, const Screen *screen)
-{
-    g_autoptr(GPtrArray) panes = nodes_where(screen->root, node_scrolls);
-    const Node *field = node_find_flagged(screen->root, NODE_FOCUSED | NODE_EDITABLE);
-    Seen *seen = &phone->seen;
-
-    seen->display = phone->display;
-    seen->window_id = screen->window_id;
-    seen->field = field ? field->flags : 0;
-    g_array_set_size(seen->fixed, 0);
-    note_fixed(seen->fixed, screen->root);
-    g_array_set_size(seen->panes, 0);
-    for (guint i = 0; i < panes->len; i++)
-        g_array_append_vals(seen->panes, &((const Node *)panes->pdata[i])->bounds, 1);
-}
-
 Screen *
 phone_observe(Phone *phone, GCancellable *cancel, GError **error)
 {
@@ -169,59 +131,23 @@ phone_observe(Phone *phone, GCancellable *cancel, GError **error)
     if (blank_is_wordless(screen) && !explain_blank(phone, screen, cancel, error))
         return NULL;
 
-    screen->window_id = *screen->app ? g_str_hash(screen->app) | 1 : 0;
     screen->epoch = g_strdup(adb_serial(phone->adb));
-    screen->terminal = is_terminal(screen->app);
-    screen->remade = TRUE;
     screen->settling = phone->settling;
     phone->settling = FALSE;
-    remember(phone, screen);
+    seen_note(&phone->seen, screen, &phone->display);
     return g_steal_pointer(&screen);
-}
-
-/* Takes the node with that key out of the tree at `*place`. */
-static Node *
-steal(Node **place, const char *key)
-{
-    Node *node = *place;
-
-    if (!node || g_str_equal(node->key, key)) {
-        *place = node ? node_new("", "Group") : NULL;
-        return node;
-    }
-
-    Node *found = NULL;
-    for (guint i = 0; i < node->children->len && !found; i++)
-        found = steal((Node **)&node->children->pdata[i], key);
-    return found;
-}
-
-static Node *
-read_whole_by_helper(Phone *phone, const char *key, GCancellable *cancel)
-{
-    g_autoptr(GBytes) xml = helper_dump_node(phone->helper, key, cancel, NULL);
-    g_autoptr(Screen) screen = xml ? parse(xml, (Size){ 0 }, 0, NULL) : NULL;
-
-    return screen ? g_steal_pointer(&screen->root) : NULL;
 }
 
 Node *
 phone_read_whole(Phone *phone, const Node *node, GCancellable *cancel, GError **error)
 {
-    Node *whole = phone->helper ? read_whole_by_helper(phone, node->key, cancel) : NULL;
+    g_autoptr(GBytes) xml =
+        phone->helper ? helper_dump_node(phone->helper, node->key, cancel, NULL) : NULL;
+    g_autoptr(Screen) alone = xml ? parse(xml, (Size){ 0 }, 0, NULL) : NULL;
 
-    if (!whole) {
-        g_autoptr(Screen) screen = phone_observe(phone, cancel, error);
+    if (alone && alone->root)
+        return seen_take_whole(alone, NULL, error);
 
-        if (!screen)
-            return NULL;
-        whole = steal(&screen->root, node->key);
-    }
-    if (!whole)
-        return error_null(error, HOB_ERROR_NOT_FOUND,
-                          "The screen changed while it was read. Call get_screen_element.");
-    /* A list makes its rows only as they come into sight. */
-    if (node_find_flagged(whole, NODE_SCROLLABLE))
-        whole->flags |= NODE_PARTIAL;
-    return whole;
+    g_autoptr(Screen) screen = phone_observe(phone, cancel, error);
+    return screen ? seen_take_whole(screen, node->key, error) : NULL;
 }

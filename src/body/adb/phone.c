@@ -10,9 +10,8 @@ enum { HELPER_RETRY_MS = 3000, WAKING_MS = 2000, WAKING_POLL_MS = 100, COMMAND_M
 void
 phone_init(Phone *phone, const char *serial, const char *helper, Bus *bus)
 {
-    *phone = (Phone){ adb_new(serial), bus, helper_program_new(helper, bus),
-                      .seen.panes = g_array_new(FALSE, FALSE, sizeof(Rect)),
-                      .seen.fixed = g_array_new(FALSE, FALSE, sizeof(Rect)) };
+    *phone = (Phone){ adb_new(serial), bus, helper_program_new(helper, bus) };
+    seen_init(&phone->seen);
 }
 
 void
@@ -21,8 +20,7 @@ phone_clear(Phone *phone)
     g_clear_pointer(&phone->helper, helper_free);
     helper_program_free(phone->program);
     g_free(phone->helper_trouble);
-    g_array_unref(phone->seen.panes);
-    g_array_unref(phone->seen.fixed);
+    seen_clear(&phone->seen);
     adb_free(phone->adb);
 }
 

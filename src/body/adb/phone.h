@@ -6,15 +6,6 @@
 
 enum { MAX_HELPER_DEATHS = 3 };
 
-/* What actions need to know of the screen that they were aimed at. */
-typedef struct {
-    Display display;
-    guint window_id;
-    guint field;   /* The flags of the field with the focus; 0 for none. */
-    GArray *panes; /* Of Rect: what scrolls, outermost first. */
-    GArray *fixed; /* Of Rect: the controls outside them, which may lie over one. */
-} Seen;
-
 typedef struct {
     Adb *adb;
     Bus *bus; /* May be NULL. */

@@ -1,3 +1,15 @@
-sources += files('android-body.c')
+sources += files(
+  'android-body.c',
+  'apps.c',
+  'capture.c',
+  'handset.c',
+  'observe.c',
+  'own.c',
+  'spare.c',
+  'touch.c',
+  'tree.c',
+  'typing.c',
+  'windows.c',
+)
 
 subdir('device')

@@ -1,3 +1,3 @@
-sources += files('keycodes.c')
+sources += files('field.c', 'keycodes.c', 'pixels.c', 'seen.c', 'strokes.c')
 
 subdir('dump')

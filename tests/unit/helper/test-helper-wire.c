@@ -153,7 +153,7 @@ converse_looking(Rig *rig)
 static void
 converse_touching(Rig *rig)
 {
-    HelperTouch stroke = { { 1, 2 }, { 300, 400 }, 16, 8 };
+    Touch stroke = { { 1, 2 }, { 300, 400 }, 16, 8 };
     gboolean settling = TRUE;
 
     g_assert_true(helper_touch(rig->helper, &stroke, NULL, NULL));
@@ -312,8 +312,7 @@ test_stop(void)
     g_object_set_data(G_OBJECT(rig.socket), "cancel", cancel);
 
     GThread *phone = g_thread_new(NULL, stop_the_hold, &rig);
-    g_assert_false(
-        helper_touch(rig.helper, &(HelperTouch){ .duration_ms = 60000 }, cancel, &rig.error));
+    g_assert_false(helper_touch(rig.helper, &(Touch){ .duration_ms = 60000 }, cancel, &rig.error));
     g_thread_join(phone);
     g_assert_true(error_is_cancelled(rig.error));
     g_assert_true(helper_is_alive(rig.helper));

@@ -27,8 +27,12 @@ public final class Events {
         this.notices = notices;
     }
 
+    public static boolean isChange(AccessibilityEvent event) {
+        return (event.getEventType() & CHANGES) != 0;
+    }
+
     public void take(AccessibilityEvent event) {
-        if ((event.getEventType() & CHANGES) != 0) {
+        if (isChange(event)) {
             settler.changed();
         } else if (event.getEventType() == AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED) {
             notices.add(noticeOf(event));

@@ -2,6 +2,7 @@ package hob.framework;
 
 import android.graphics.Rect;
 import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityWindowInfo;
 import hob.screen.Element;
 import hob.screen.Window;
@@ -36,8 +37,23 @@ public final class Windows {
         };
         window.id = activeRoot.getWindowId();
         window.bounds = window.root().facts().bounds;
+        window.application = true;
         window.active = true;
         return Collections.singletonList(window);
+    }
+
+    /** False, with nothing done, if the field is null or offers none. */
+    public static boolean performEditorAction(AccessibilityNodeInfo field) {
+        AccessibilityAction enter = AccessibilityAction.ACTION_IME_ENTER;
+
+        if (field == null || !field.getActionList().contains(enter)) {
+            return false;
+        }
+        // False also means that a slow app has not answered yet, so it is no reason to press Enter.
+        if (!field.performAction(enter.getId())) {
+            throw new IllegalStateException("the app did not confirm the field's action");
+        }
+        return true;
     }
 
     private static Window of(final AccessibilityWindowInfo info) {
@@ -54,6 +70,7 @@ public final class Windows {
         window.title = info.getTitle();
         window.bounds = NodeElement.box(bounds);
         window.application = info.getType() == AccessibilityWindowInfo.TYPE_APPLICATION;
+        window.keyboard = info.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
         window.active = info.isActive();
         window.focused = info.isFocused();
         return window;

@@ -4,11 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.util.zip.Deflater;
 
 /** Pictures as they travel: red, green and blue bytes, in zlib's format. */
-final class Pixels {
+public final class Pixels {
     private Pixels() {
     }
 
-    static byte[] pack(int[] pixels) {
+    public static byte[] pack(int[] pixels) {
         byte[] rgb = new byte[pixels.length * 3];
 
         for (int i = 0; i < pixels.length; i++) {

@@ -49,7 +49,8 @@ public final class TreeReader {
         return element != null && element.refresh() ? element : null;
     }
 
-    private static Window frontOf(List<Window> windows) {
+    /** Null if none has the focus, is active or is an app's. */
+    public static Window frontOf(List<Window> windows) {
         Window front = null;
 
         for (Window window : windows) {

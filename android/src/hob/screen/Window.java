@@ -7,6 +7,7 @@ public abstract class Window {
     public Box bounds;
     /** An app's, and not the system's or a keyboard. */
     public boolean application;
+    public boolean keyboard;
     public boolean active;
     public boolean focused;
 

@@ -7,7 +7,6 @@ import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
 import android.graphics.Bitmap;
 import android.view.accessibility.AccessibilityNodeInfo;
-import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import hob.framework.Windows;
 import hob.helper.Phone;
 import hob.screen.Box;
@@ -91,17 +90,7 @@ final class ShellPhone implements Phone {
 
     @Override
     public boolean performEditorAction() {
-        AccessibilityNodeInfo field = automation.findFocus(AccessibilityNodeInfo.FOCUS_INPUT);
-        AccessibilityAction enter = AccessibilityAction.ACTION_IME_ENTER;
-
-        if (field == null || !field.getActionList().contains(enter)) {
-            return false;
-        }
-        // False also means that a slow app has not answered yet, so it is no reason to press Enter.
-        if (!field.performAction(enter.getId())) {
-            throw new IllegalStateException("the app did not confirm the field's action");
-        }
-        return true;
+        return Windows.performEditorAction(automation.findFocus(AccessibilityNodeInfo.FOCUS_INPUT));
     }
 
     @Override

@@ -217,11 +217,3 @@ exchange_check(Helper *helper, const Frame *reply, GError **error)
 {
     return !reply->overrun || give_up(helper, error);
 }
-
-const char *
-exchange_key(const char *node_key)
-{
-    const char *mark = strchr(node_key, '=');
-
-    return mark ? mark + 1 : "";
-}

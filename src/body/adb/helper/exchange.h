@@ -16,6 +16,3 @@ Frame *exchange_ask(Helper *helper, GBytes *request, int busy_ms, GCancellable *
 
 /* Call when the reply's fields have been taken. One that lacked any ends the helper. */
 gboolean exchange_check(Helper *helper, const Frame *reply, GError **error);
-
-/* The helper's own key for the element, which ends a Node's; "" if that has none. */
-const char *exchange_key(const char *node_key);

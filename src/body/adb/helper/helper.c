@@ -3,13 +3,14 @@
 
 #include "base/error.h"
 #include "body/adb/helper/exchange.h"
+#include "body/phone/dump/keys.h"
 #include "body/phone/keycodes.h"
+#include "body/phone/pixels.h"
 
 enum {
     ANSWER_MS = 400,
     QUIET_MS = 150, /* Android reports a view's changes at most every 100 ms. */
     RESTLESS_MS = 1500,
-    BAND_ROWS = 64,
 };
 
 static gboolean
@@ -54,7 +55,7 @@ helper_dump(Helper *helper, GCancellable *cancel, GError **error)
 GBytes *
 helper_dump_node(Helper *helper, const char *key, GCancellable *cancel, GError **error)
 {
-    return ask_bytes(helper, frame_pack("ws", exchange_key(key)), cancel, error);
+    return ask_bytes(helper, frame_pack("ws", keys_identity(key)), cancel, error);
 }
 
 gboolean
@@ -69,39 +70,6 @@ helper_settle(Helper *helper, gboolean *settling, GCancellable *cancel, GError *
     return exchange_check(helper, reply, error);
 }
 
-static gboolean
-unpack_band(GInputStream *rgb, Band *band)
-{
-    gsize count = (gsize)band->place.width * (gsize)band->place.height, got;
-    g_autofree guint8 *bytes = g_malloc(count * 3);
-
-    if (!g_input_stream_read_all(rgb, bytes, count * 3, &got, NULL, NULL) || got < count * 3)
-        return FALSE;
-    for (gsize i = 0; i < count; i++)
-        band->pixels[i] = (guint32)(bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2]);
-    return TRUE;
-}
-
-static Image *
-unpack_image(GBytes *packed, Size size, GError **error)
-{
-    g_autoptr(GInputStream) source = g_memory_input_stream_new_from_bytes(packed);
-    g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
-    g_autoptr(GInputStream) rgb = g_converter_input_stream_new(source, G_CONVERTER(zlib));
-    g_autofree guint32 *pixels = g_new(guint32, (gsize)size.width * BAND_ROWS);
-    g_autoptr(Image) image = image_new(size);
-
-    for (int row = 0; row < size.height; row += BAND_ROWS) {
-        Band band = { pixels, { 0, row, size.width, MIN(BAND_ROWS, size.height - row) } };
-
-        if (!unpack_band(rgb, &band))
-            return error_null(error, HOB_ERROR_FAILED,
-                              "The phone sent a damaged screenshot. Take it again.");
-        image_paint(image, rect_of_size(size), row, band.place.height, &band);
-    }
-    return g_steal_pointer(&image);
-}
-
 Image *
 helper_capture(Helper *helper, Rect region, Size size, GCancellable *cancel, GError **error)
 {
@@ -111,11 +79,11 @@ helper_capture(Helper *helper, Rect region, Size size, GCancellable *cancel, GEr
                              region.y + region.height, size.width, size.height),
                   cancel, error);
 
-    return packed ? unpack_image(packed, size, error) : NULL;
+    return packed ? pixels_unpack(packed, size, error) : NULL;
 }
 
 gboolean
-helper_touch(Helper *helper, const HelperTouch *touch, GCancellable *cancel, GError **error)
+helper_touch(Helper *helper, const Touch *touch, GCancellable *cancel, GError **error)
 {
     int count = MAX(touch->count, 1);
 

@@ -9,7 +9,7 @@
 #include "body/adb/adb.h"
 #include "body/adb/dumpsys.h"
 #include "body/adb/helper/program.h"
-#include "body/body.h"
+#include "body/phone/strokes.h"
 
 typedef struct Helper Helper;
 
@@ -40,17 +40,8 @@ gboolean helper_settle(Helper *helper, gboolean *settling, GCancellable *cancel,
  * all, which is HOB_ERROR_REFUSED. */
 Image *helper_capture(Helper *helper, Rect region, Size size, GCancellable *cancel, GError **error);
 
-/* One finger. A tap or a hold has `to` equal to `from`. */
-typedef struct {
-    Point from, to;
-    int duration_ms; /* From touching to arriving; 0 for a tap. */
-    int rest_ms;     /* At the end, before lifting, so that a list does not fling. */
-    int count;       /* 2 for a double tap. */
-} HelperTouch;
-
 /* The finger is lifted whatever happens. */
-gboolean helper_touch(Helper *helper, const HelperTouch *touch, GCancellable *cancel,
-                      GError **error);
+gboolean helper_touch(Helper *helper, const Touch *touch, GCancellable *cancel, GError **error);
 
 /* Android's KEYCODE_ and META_ numbers. Back, Home and Recents are keys too. */
 gboolean helper_key(Helper *helper, int code, int meta, GError **error);

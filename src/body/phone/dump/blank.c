@@ -25,6 +25,10 @@ diagnose(const Screen *screen, BlankSigns signs)
 
     if (signs.asleep || signs.locked)
         return BLANK_LOCKED;
+    if (signs.covered)
+        return BLANK_COVERED;
+    if (signs.stale)
+        return BLANK_STALE;
     if (signs.secure)
         return BLANK_SECURE;
     return !root || (rect_is_empty(root->bounds) && root->children->len == 0) ? BLANK_WITHHELD
@@ -46,12 +50,18 @@ blank_explain(Screen *screen, BlankSigns signs)
         [BLANK_DRAWN] = "This window names nothing in it: it draws itself, as a game, a map or a "
                         "mini-program does, or it is still loading. If there is another way to the "
                         "goal, go back and take that.",
+        [BLANK_COVERED] = "Hob's own card covers the screen, and is only for the person. Nothing "
+                          "is broken. Wait for them to close it, or use system_action home.",
+        [BLANK_STALE] = "Android gives Hob nothing of this screen, though it should. The app may "
+                        "be busy: look once more. If it stays so, the connection has gone stale: "
+                        "work from screenshots, or ask the person to turn Hob off and on again in "
+                        "Android's Accessibility settings.",
     };
     Blank blank = diagnose(screen, signs);
 
     g_free(screen->hint);
     screen->hint = g_strdup(hints[blank]);
-    screen->no_picture = blank == BLANK_LOCKED || blank == BLANK_SECURE;
+    screen->no_picture = blank == BLANK_LOCKED || blank == BLANK_SECURE || blank == BLANK_COVERED;
     if (blank == BLANK_DRAWN && !node_find_flagged(screen->root, NODE_OPAQUE))
         screen->root->flags |= NODE_OPAQUE;
     return blank;

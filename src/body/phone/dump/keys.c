@@ -140,3 +140,11 @@ keys_assign(Node *root, const char *circumstances)
 
     assign(root, mix(seed, root->key), seed);
 }
+
+const char *
+keys_identity(const char *key)
+{
+    const char *mark = strchr(key, IDENTITY);
+
+    return mark ? mark + 1 : "";
+}

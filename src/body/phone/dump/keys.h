@@ -12,3 +12,6 @@ char *keys_draft(const char *identity, const char *class);
 /* Trees with different `circumstances` share no key. Where the dump gave an identity, the key ends
  * in "=" and that. */
 void keys_assign(Node *root, const char *circumstances);
+
+/* That identity, by which our Java knows the element; "" if the key has none. */
+const char *keys_identity(const char *key);

@@ -9,6 +9,7 @@ import hob.app.face.Face;
 import hob.app.link.Link;
 import hob.app.link.Lock;
 import hob.app.link.Notices;
+import hob.app.screen.ScreenPart;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -20,6 +21,7 @@ final class Parts {
     static Map<String, Part> make(Context context) {
         Map<String, Part> parts = new LinkedHashMap<>();
 
+        parts.put("screen", new ScreenPart(context));
         parts.put("device", new DevicePart(context));
         parts.put("shade", new ShadePart(context));
         parts.put("camera", new CameraPart(context));
