@@ -1,5 +1,6 @@
 #include "app/control.h"
 
+#include "app/android/system.h"
 #include "app/card/card.h"
 #include "app/face/ball.h"
 #include "app/face/window.h"
@@ -66,6 +67,7 @@ close_app(Control *control)
     mind_close(control->app->mind);
     card_window_leave();
     android_checks_attend(NULL);
+    android_system_attend(NULL);
     card_close(control->app->card);
     services_close(control->app->services);
     /* Each time round, since a peer that was already connected may yet send its request. */
@@ -222,6 +224,7 @@ control_attend(Control *control)
 {
     control->lives = TRUE;
     bus_listen(control->app->bus, on_event, control);
+    android_system_attend(control->app);
     approvals_attend(control->app->approvals);
     mind_live(control->app->mind);
     card_live(control->app->card);

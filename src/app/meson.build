@@ -47,13 +47,13 @@ sources += files(
   'terminal.c',
 )
 
+subdir('android')
 subdir('card')
 subdir('handset')
 subdir('health')
 subdir('moving')
 
 if for_android
-  subdir('android')
   program_sources = files('commands/android.c', 'commands/command.c', 'commands/run.c', 'main.c')
   subdir_done()
 endif

@@ -1,50 +1,34 @@
 #include "store/keyring.h"
 
-#include <libsecret/secret.h>
+#include "base/framework.h"
 
-static const SecretSchema schema = {
-    .name = "hob.Key",
-    .attributes = { { "id", SECRET_SCHEMA_ATTRIBUTE_STRING } },
-};
+static const Keyring *
+keyring(void)
+{
+    return framework_is_attached() ? &android_keyring : &secret_keyring;
+}
 
 gboolean
 keyring_is_present(GCancellable *cancel)
 {
-    g_autoptr(SecretService) service = secret_service_get_sync(SECRET_SERVICE_NONE, cancel, NULL);
-
-    if (!service)
-        return FALSE;
-
-    g_autoptr(SecretCollection) collection = secret_collection_for_alias_sync(
-        service, SECRET_COLLECTION_DEFAULT, SECRET_COLLECTION_NONE, cancel, NULL);
-    return collection != NULL;
+    return keyring()->is_present(cancel);
 }
 
 gboolean
 keyring_store(const char *id, const char *label, const char *secret, GCancellable *cancel,
               GError **error)
 {
-    return secret_password_store_sync(&schema, SECRET_COLLECTION_DEFAULT, label, secret, cancel,
-                                      error, "id", id, NULL);
+    return keyring()->store(id, label, secret, cancel, error);
 }
 
 char *
 keyring_lookup(const char *id, GCancellable *cancel, GError **error)
 {
-    char *found = secret_password_lookup_sync(&schema, cancel, error, "id", id, NULL);
-    char *secret = g_strdup(found);
-
-    secret_password_free(found);
-    return secret;
+    return keyring()->lookup(id, cancel, error);
 }
 
 gboolean
 keyring_remove(const char *id, GCancellable *cancel, GError **error)
 {
-    GError *failure = NULL;
-
-    secret_password_clear_sync(&schema, cancel, &failure, "id", id, NULL);
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
+    return keyring()->remove(id, cancel, error);
 }

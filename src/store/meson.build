@@ -2,6 +2,7 @@ sources += files(
   'database-file.c',
   'database.c',
   'index.c',
+  'keyring-android.c',
   'keyring.c',
   'keystore.c',
   'migrations.c',
@@ -20,7 +21,11 @@ sources += files(
 )
 libraries += [
   cc.find_library('m', required: false),
-  dependency('libsecret-1'),
   dependency('libsodium'),
   dependency('sqlite3', version: '>= 3.40'),
 ]
+
+if not for_android
+  sources += files('keyring-secret.c')
+  libraries += dependency('libsecret-1')
+endif

@@ -7,6 +7,7 @@
 #include "body/linux/linux.h"
 #include "dog/linux/linux.h"
 #include "model/embedded/engine.h"
+#include "store/keyring.h"
 
 #include <glib/gi18n.h>
 
@@ -110,3 +111,5 @@ void
 engine_status_clear(EngineStatus *status)
 {
 }
+
+const Keyring secret_keyring;

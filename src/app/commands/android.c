@@ -1,4 +1,5 @@
 /* hob android */
+#include "app/android/system.h"
 #include "app/commands/command.h"
 #include "app/commands/run.h"
 #include "base/framework.h"
@@ -25,6 +26,7 @@ static int
 run(char **operands, GError **error)
 {
     framework_attach();
+    android_system_start();
     bus_listen(framework_bus(), on_event, NULL);
     return run_until_signalled(greet, TRUE, error);
 }

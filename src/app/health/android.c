@@ -70,12 +70,19 @@ static const struct {
     void (*run)(json_t *findings, Settings *settings);
     const char *parts;
 } checks[] = {
-    { check_settings, "quick start" },        { checks_android_grants, "quick start" },
-    { checks_android_screen, "quick start" }, { checks_android_device, "quick start" },
-    { check_model, "probes model" },          { check_model_for_free, "start" },
-    { checks_store, "probes start" },         { checks_vault, "quick start" },
-    { checks_wake, "quick start" },           { checks_cloud, "probes start" },
-    { checks_android_link, "quick start" },   { check_storage, "quick start" },
+    { check_settings, "quick start" },
+    { checks_android_grants, "quick start" },
+    { checks_android_screen, "quick start" },
+    { checks_android_device, "quick start" },
+    { check_model, "probes model" },
+    { check_model_for_free, "start" },
+    { checks_android_keystore, "probes start" },
+    { checks_store, "probes start" },
+    { checks_vault, "quick start" },
+    { checks_wake, "quick start" },
+    { checks_cloud, "probes start" },
+    { checks_android_link, "quick start" },
+    { check_storage, "quick start" },
 };
 
 static void

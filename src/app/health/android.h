@@ -25,6 +25,7 @@ void checks_offer_view(json_t *findings, const char *view, const char *label);
 void android_fix(const char *name, GTask *reply);
 
 /* The checks that only the phone has. */
+void checks_android_keystore(json_t *findings, Settings *settings);
 void checks_android_grants(json_t *findings, Settings *settings);
 void checks_android_screen(json_t *findings, Settings *settings);
 void checks_android_device(json_t *findings, Settings *settings);

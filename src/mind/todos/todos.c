@@ -187,7 +187,8 @@ on_event(const char *kind, json_t *event, gpointer data)
 {
     Todos *todos = data;
 
-    if (g_str_equal(kind, "todo.change") || (g_str_equal(kind, "turn.end") && todos->look_again))
+    if (g_str_equal(kind, "todo.change") || g_str_equal(kind, "zone") ||
+        (g_str_equal(kind, "turn.end") && todos->look_again))
         look(todos);
 }
 

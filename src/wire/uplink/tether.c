@@ -248,6 +248,13 @@ tether_tell(Tether *tether, const char *kind, json_t *data)
     tether_send(tether, frame_event(kind, tether->device_id, data));
 }
 
+/* Every phone's host name is localhost. */
+static const char *
+default_name(void)
+{
+    return g_getenv("ANDROID_MODEL") ?: g_get_host_name();
+}
+
 void
 tether_register(Tether *tether, json_t *data)
 {
@@ -255,7 +262,7 @@ tether_register(Tether *tether, json_t *data)
 
     json_set_string(data, "device_id", tether->device_id);
     json_set_string(data, "device_name",
-                    settings_get(tether->settings, "device_name") ?: g_get_host_name());
+                    settings_get(tether->settings, "device_name") ?: default_name());
     tether->registered = data;
     if (!json_equal(data, former))
         tether_send(tether, json_pack("{ss sO}", "type", "register", "data", data));

@@ -92,6 +92,8 @@ on_event(const char *kind, json_t *data, gpointer user_data)
     else if (g_str_equal(kind, "turn.end") && json_object_get(data, "answer") &&
              g_str_equal(json_get_text(data, "caller"), trust_name(TRUST_USER_TURN)))
         uplink->wants_fresh = FALSE;
+    else if (g_str_equal(kind, "network"))
+        tether_reach(uplink->tether);
 }
 
 static void

@@ -33,6 +33,13 @@ public final class Core {
         return present != null && present.isReady();
     }
 
+    /** Why the last one ended, until another serves; otherwise null. */
+    public static String trouble() {
+        Keeper present = keeper(null);
+
+        return present == null ? null : present.trouble();
+    }
+
     /** Reports what has happened, without blocking. Dropped if no core is running. */
     public static void tell(String kind, JSONObject data) {
         Keeper present = keeper(null);

@@ -15,6 +15,7 @@ import android.os.IBinder;
 import android.util.Log;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** The service that keeps Android from ending the app, and its notification. */
 public final class Foreground extends Service {
@@ -25,6 +26,7 @@ public final class Foreground extends Service {
     private static final List<Use> USES = new ArrayList<>();
     private static Foreground running;
     private static boolean busy;
+    private static String status;
     private static String problem;
 
     /** What Android gives an app that is out of sight only if its service says so. */
@@ -78,15 +80,23 @@ public final class Foreground extends Service {
         }
     }
 
-    static synchronized void showBusy(boolean isBusy) {
+    public static synchronized void showBusy(boolean isBusy) {
         if (busy != isBusy) {
             busy = isBusy;
             refresh();
         }
     }
 
+    /** Null for none. */
+    public static synchronized void showStatus(String sentence) {
+        if (!Objects.equals(status, sentence)) {
+            status = sentence;
+            refresh();
+        }
+    }
+
     static synchronized void showProblem(String sentence) {
-        if (problem != null || sentence != null) {
+        if (!Objects.equals(problem, sentence)) {
             problem = sentence;
             refresh();
         }
@@ -160,25 +170,35 @@ public final class Foreground extends Service {
 
     private Notification notification() {
         Intent open = getPackageManager().getLaunchIntentForPackage(getPackageName());
-        Intent stop = new Intent(Waker.STOP, null, this, Waker.class);
-        int title = busy ? R.string.life_busy : R.string.life_idle;
-        Notification.Builder builder = new Notification.Builder(this, CHANNEL)
-                .setSmallIcon(R.drawable.status)
-                .setContentTitle(getString(problem == null ? title : R.string.life_failing))
-                .setContentText(problem)
-                .setStyle(problem == null ? null : new Notification.BigTextStyle().bigText(problem))
-                .setCategory(Notification.CATEGORY_SERVICE)
-                .setOngoing(true)
-                .setOnlyAlertOnce(true)
-                .setShowWhen(false)
-                .addAction(new Notification.Action.Builder(null, getString(R.string.life_stop),
-                        PendingIntent.getBroadcast(this, 0, stop, PendingIntent.FLAG_IMMUTABLE))
-                        .build());
+        Notification.Builder builder = frame().setPublicVersion(frame().build());
 
+        if (problem == null) {
+            builder.setContentText(status);
+        } else {
+            builder.setContentText(problem)
+                    .setStyle(new Notification.BigTextStyle().bigText(problem));
+        }
         if (open != null) {
             builder.setContentIntent(
                     PendingIntent.getActivity(this, 0, open, PendingIntent.FLAG_IMMUTABLE));
         }
         return builder.build();
+    }
+
+    /** All that a lock screen which hides private content shows. */
+    private Notification.Builder frame() {
+        PendingIntent stop = PendingIntent.getBroadcast(this, 0,
+                new Intent(Waker.STOP, null, this, Waker.class), PendingIntent.FLAG_IMMUTABLE);
+        int title = busy ? R.string.life_busy : R.string.life_idle;
+
+        return new Notification.Builder(this, CHANNEL)
+                .setSmallIcon(R.drawable.status)
+                .setContentTitle(getString(problem == null ? title : R.string.life_failing))
+                .setCategory(Notification.CATEGORY_SERVICE)
+                .setOngoing(true)
+                .setOnlyAlertOnce(true)
+                .setShowWhen(false)
+                .addAction(new Notification.Action.Builder(null, getString(R.string.life_stop),
+                        stop).build());
     }
 }

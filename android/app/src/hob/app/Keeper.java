@@ -5,6 +5,7 @@ import android.os.Handler;
 import android.os.Looper;
 import android.os.SystemClock;
 import android.util.Log;
+import hob.app.system.Surroundings;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -31,11 +32,13 @@ final class Keeper {
     private boolean awake;
     private boolean ready;
     private boolean closed;
+    private volatile String trouble;
 
     private final Runnable start = new Runnable() {
         @Override
         public void run() {
-            final Switchboard present = board != null ? board : new Switchboard(context);
+            final Switchboard present = board != null ? board
+                    : new Switchboard(context.getMainExecutor(), Parts.make(context));
 
             board = present;
             new Thread("core") {
@@ -60,6 +63,10 @@ final class Keeper {
 
     synchronized boolean isReady() {
         return ready;
+    }
+
+    String trouble() {
+        return trouble;
     }
 
     synchronized void tell(String frame) {
@@ -112,7 +119,7 @@ final class Keeper {
         String problem;
 
         try {
-            final Line current = new Line(Launch.prepare(context).start());
+            final Line current = new Line(Surroundings.prepareCore(context).start());
 
             setLine(current);
             int status = current.attend(new Line.Reader() {
@@ -126,7 +133,7 @@ final class Keeper {
                 }
             });
             problem = status == 0 ? null : "(" + status + ") " + current.lastWords();
-        } catch (IOException | InterruptedException failure) {
+        } catch (IOException | InterruptedException | RuntimeException failure) {
             problem = failure.toString();
         }
         setLine(null);
@@ -138,6 +145,7 @@ final class Keeper {
         post(new Runnable() {
             @Override
             public void run() {
+                trouble = null;
                 Foreground.showProblem(null);
                 // What waited may rest on what the parts report now.
                 board.announce(true);
@@ -164,6 +172,7 @@ final class Keeper {
                     return;
                 }
                 Log.w(Core.TAG, "The core has ended: " + problem);
+                trouble = problem;
                 failures = livedMs < STEADY_MS ? failures + 1 : 1;
                 if (failures >= FAILURES_BEFORE_SAYING) {
                     Foreground.showProblem(problem);

@@ -10,6 +10,8 @@ import hob.app.link.Link;
 import hob.app.link.Lock;
 import hob.app.link.Notices;
 import hob.app.screen.ScreenPart;
+import hob.app.system.KeysPart;
+import hob.app.system.SystemPart;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -22,6 +24,8 @@ final class Parts {
         Map<String, Part> parts = new LinkedHashMap<>();
 
         parts.put("screen", new ScreenPart(context));
+        parts.put("system", new SystemPart(context));
+        parts.put("keys", new KeysPart());
         parts.put("device", new DevicePart(context));
         parts.put("shade", new ShadePart(context));
         parts.put("camera", new CameraPart(context));

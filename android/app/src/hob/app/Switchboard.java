@@ -1,6 +1,5 @@
 package hob.app;
 
-import android.content.Context;
 import android.util.Log;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -20,10 +19,9 @@ final class Switchboard {
     private final Executor main;
     private final Map<String, Part> parts;
 
-    /** On the main thread, where the parts are made. */
-    Switchboard(Context context) {
-        main = context.getMainExecutor();
-        parts = Parts.make(context);
+    Switchboard(Executor main, Map<String, Part> parts) {
+        this.main = main;
+        this.parts = parts;
     }
 
     void take(Line line, JSONObject frame) throws JSONException {
