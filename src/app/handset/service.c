@@ -60,10 +60,8 @@ on_prompted(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(json_t) verdict = framework_call_finish(result, &error);
 
     g_cancellable_disconnect(g_task_get_task_data(task), prompt->tie);
-    if (self->prompt == cancel) {
+    if (self->prompt == cancel)
         self->prompt = NULL;
-        bus_emit(self->household->with.bus, "handset.prompt", json_pack("{sb}", "active", FALSE));
-    }
     if (g_cancellable_is_cancelled(cancel))
         g_task_return_pointer(task, json_object(), json_release);
     else if (!verdict ||
@@ -90,7 +88,6 @@ handset_prompt(Handset *self, const char *method, json_t *params, GCancellable *
     *prompt = (Prompt){ self, handset_task(self, done, user_data), self->prompt,
                         g_cancellable_connect(cancel, G_CALLBACK(cancel_too), self->prompt, NULL) };
     g_task_set_task_data(prompt->task, g_object_ref(cancel), g_object_unref);
-    bus_emit(self->household->with.bus, "handset.prompt", json_pack("{sb}", "active", TRUE));
     framework_call_async(method, params, PROMPT_PATIENCE_MS, prompt->cancel, on_prompted, prompt);
 }
 

@@ -73,6 +73,7 @@ public class PairingTest extends Pocket {
                 .putExtra(BatteryManager.EXTRA_LEVEL, 37).putExtra(BatteryManager.EXTRA_SCALE, 100));
         model.script(ScriptedModel.call("get_battery"), ScriptedModel.say("A third."));
         assertEquals("A third.", hob("ask", "How is my battery?").trim());
-        assertTrue(ScriptedModel.last(model.requests.get(1)).matches("(?s).*\\b37\\b.*"));
+        String result = ScriptedModel.last(model.requests.get(1));
+        assertTrue(result, result.matches("(?s).*percent\\W+37\\b.*"));
     }
 }

@@ -20,6 +20,7 @@ import java.net.NetworkInterface;
 import java.time.Duration;
 import java.util.List;
 import org.junit.Test;
+import org.robolectric.shadows.ShadowAlarmManager;
 import org.robolectric.shadows.ShadowAlarmManager.ScheduledAlarm;
 import org.robolectric.shadows.ShadowNetwork;
 import org.robolectric.shadows.ShadowPowerManager;
@@ -51,6 +52,7 @@ public class PulseTest extends Pocket {
 
     @Test
     public void theHeartbeatFindsADeadLinkInDoze() throws Exception {
+        ShadowAlarmManager.setAutoSchedule(true);
         Command computer = startJoined();
         ScheduledAlarm alarm = await("the alarm", this::beat);
         assertTrue(alarm.isAllowWhileIdle());
