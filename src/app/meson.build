@@ -49,9 +49,9 @@ sources += files(
 
 subdir('android')
 subdir('card')
-subdir('handset')
 subdir('health')
 subdir('moving')
+subdir('pocket')
 
 if for_android
   program_sources = files('commands/android.c', 'commands/command.c', 'commands/run.c', 'main.c')

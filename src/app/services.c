@@ -1,8 +1,8 @@
 #include "app/services.h"
 
 #include "app/face/face.h"
-#include "app/handset/service.h"
 #include "app/legs.h"
+#include "app/pocket/service.h"
 #include "base/language.h"
 #include "base/paths.h"
 #include "link/services.h"
@@ -17,7 +17,7 @@ static const Service *const table[] = {
     &legs_service,    &server_service,   &uplink_service, &hub_service,   &guest_service,
     &toolbox_service, &teaching_service, &talk_service,   &floor_service, &face_service,
     &agents_service,  &plans_service,    &feeds_service,  &host_service,  &client_service,
-    &alarms_service,  &handset_service,
+    &alarms_service,  &pocket_service,
 };
 
 enum { COUNT = G_N_ELEMENTS(table) };

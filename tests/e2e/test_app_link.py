@@ -78,7 +78,7 @@ def test_only_the_lock_allows_a_computers_request(hob, joined, computer):
     assert at_terminal(hob, "allow", notice["key"]) == 1
     for by in ("prompt", "screen_lock"):
         answer = {"id": notice["key"], "allow": True, "by": by}
-        assert Request(hob, op="handset", do="answer", **answer).result() == {}
+        assert Request(hob, op="pocket", do="answer", **answer).result() == {}
     assert (len(joined.sent("lock.confirm")), computer.applied) == (2, [])
 
     joined.handlers["lock.confirm"] = lambda _: YES

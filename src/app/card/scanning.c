@@ -14,7 +14,7 @@ serve_open(App *app, const json_t *args, GTask *reply)
     g_autoptr(json_t) open =
         json_pack("{ss ss}", "do", "open", "link", json_get_text(args, "link"));
 
-    card_request_serve(&(CardRequest){ .service = "handset" }, app, open, reply);
+    card_request_serve(&(CardRequest){ .service = "pocket" }, app, open, reply);
 }
 
 /* {link}, or {} if the person closed the camera. */

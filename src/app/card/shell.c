@@ -62,7 +62,7 @@ serve_answer(App *app, const json_t *args, GTask *reply)
     json_set_string(answer, "by", "card");
     if (framework_is_attached()) {
         json_set_string(answer, "do", "answer");
-        card_request_serve(&(CardRequest){ .service = "handset" }, app, answer, reply);
+        card_request_serve(&(CardRequest){ .service = "pocket" }, app, answer, reply);
         return;
     }
 

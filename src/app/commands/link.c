@@ -175,7 +175,7 @@ const Command link_command = {
     .name = "link",
     .operands = N_("[pair | list | revoke NAME | join LINK | status | ...]"),
     .summary = N_("Pair a phone or join a computer, to answer approvals away from the desk"),
-    .details = N_("“pair” prints a link for the Coucou app, and on a terminal also its QR code.\n"
+    .details = N_("“pair” prints a link for the phone's app, and on a terminal also its QR code.\n"
                   "There it first offers to turn the link on, to install the coding agents'\n"
                   "hooks, and to choose what phones get. Pairing a name again replaces that\n"
                   "phone. “revoke” takes a name or an id from “list”.\n"

@@ -159,7 +159,7 @@ take_answer(Ball *ball, json_t *message)
 
     /* Whoever holds the phone can tap, so some answers need its lock. */
     g_autoptr(json_t) request = json_copy(message);
-    json_set_string(request, "op", "handset");
+    json_set_string(request, "op", "pocket");
     json_set_string(request, "do", "answer");
     services_serve(ball->app->services, request, NULL, on_served, ball->app->bus);
 }

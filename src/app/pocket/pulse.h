@@ -2,11 +2,11 @@
  * stands. */
 #pragma once
 
-#include "app/handset/handset.h"
+#include "app/pocket/pocket.h"
 
 typedef struct Pulse Pulse;
 
-Pulse *pulse_new(Handset *handset);
+Pulse *pulse_new(Pocket *pocket);
 void pulse_free(Pulse *self);
 
 /* The board or the language may have changed. */

@@ -1,9 +1,9 @@
-#include "app/handset/service.h"
+#include "app/pocket/service.h"
 
-#include "app/handset/consent.h"
-#include "app/handset/docket.h"
-#include "app/handset/pulse.h"
-#include "app/handset/suitor.h"
+#include "app/pocket/consent.h"
+#include "app/pocket/docket.h"
+#include "app/pocket/pulse.h"
+#include "app/pocket/suitor.h"
 #include "app/services.h"
 #include "base/error.h"
 #include "base/framework.h"
@@ -14,34 +14,34 @@
 enum { PROMPT_PATIENCE_MS = 120000 };
 
 typedef struct {
-    Handset shared;
+    Pocket shared;
     Pulse *pulse;
     gulong listener, shell_listener;
 } Whole;
 
 typedef struct {
-    Handset *handset;
+    Pocket *pocket;
     GTask *task;
     GCancellable *cancel;
     gulong tie;
 } Prompt;
 
 GTask *
-handset_task(Handset *self, GAsyncReadyCallback done, gpointer user_data)
+pocket_task(Pocket *self, GAsyncReadyCallback done, gpointer user_data)
 {
     self->callbacks++;
     return g_task_new(NULL, NULL, done, user_data);
 }
 
 json_t *
-handset_finish(Handset *self, GAsyncResult *result, GError **error)
+pocket_finish(Pocket *self, GAsyncResult *result, GError **error)
 {
     self->callbacks--;
     return g_task_propagate_pointer(G_TASK(result), error);
 }
 
 gboolean
-handset_check_hands_off(const Handset *self, GError **error)
+pocket_check_hands_off(const Pocket *self, GError **error)
 {
     return !self->hob_drives ||
            error_set(error, HOB_ERROR_REFUSED, "%s",
@@ -55,7 +55,7 @@ on_prompted(GObject *source, GAsyncResult *result, gpointer data)
     g_autofree Prompt *prompt = data;
     g_autoptr(GTask) task = prompt->task;
     g_autoptr(GCancellable) cancel = prompt->cancel;
-    Handset *self = prompt->handset;
+    Pocket *self = prompt->pocket;
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) verdict = framework_call_finish(result, &error);
 
@@ -65,7 +65,7 @@ on_prompted(GObject *source, GAsyncResult *result, gpointer data)
     if (g_cancellable_is_cancelled(cancel))
         g_task_return_pointer(task, json_object(), json_release);
     else if (!verdict ||
-             (json_get_bool(verdict, "confirmed") && !handset_check_hands_off(self, &error)))
+             (json_get_bool(verdict, "confirmed") && !pocket_check_hands_off(self, &error)))
         g_task_return_error(task, g_steal_pointer(&error));
     else
         g_task_return_pointer(task, g_steal_pointer(&verdict), json_release);
@@ -78,21 +78,21 @@ cancel_too(GCancellable *cause, gpointer cancel)
 }
 
 void
-handset_prompt(Handset *self, const char *method, json_t *params, GCancellable *cancel,
-               GAsyncReadyCallback done, gpointer user_data)
+pocket_prompt(Pocket *self, const char *method, json_t *params, GCancellable *cancel,
+              GAsyncReadyCallback done, gpointer user_data)
 {
     Prompt *prompt = g_new(Prompt, 1);
 
     g_cancellable_cancel(self->prompt);
     self->prompt = g_cancellable_new();
-    *prompt = (Prompt){ self, handset_task(self, done, user_data), self->prompt,
+    *prompt = (Prompt){ self, pocket_task(self, done, user_data), self->prompt,
                         g_cancellable_connect(cancel, G_CALLBACK(cancel_too), self->prompt, NULL) };
     g_task_set_task_data(prompt->task, g_object_ref(cancel), g_object_unref);
     framework_call_async(method, params, PROMPT_PATIENCE_MS, prompt->cancel, on_prompted, prompt);
 }
 
 void
-handset_ask_client(Handset *self, json_t *request, GAsyncReadyCallback done, gpointer user_data)
+pocket_ask_client(Pocket *self, json_t *request, GAsyncReadyCallback done, gpointer user_data)
 {
     self->callbacks++;
     json_set_string(request, "op", "joined");
@@ -101,7 +101,7 @@ handset_ask_client(Handset *self, json_t *request, GAsyncReadyCallback done, gpo
 }
 
 void
-handset_conclude(const char *text)
+pocket_conclude(const char *text)
 {
     framework_tell("notice.over", json_pack("{ss*}", "text", text));
 }
@@ -135,7 +135,7 @@ on_shell_event(const char *kind, json_t *data, gpointer user_data)
 }
 
 static gpointer
-handset_open(const Household *household)
+pocket_open(const Household *household)
 {
     if (!framework_is_attached())
         return NULL;
@@ -150,7 +150,7 @@ handset_open(const Household *household)
 }
 
 static void
-handset_serve(gpointer data, const json_t *request, GTask *reply)
+pocket_serve(gpointer data, const json_t *request, GTask *reply)
 {
     Whole *self = data;
 
@@ -166,7 +166,7 @@ handset_serve(gpointer data, const json_t *request, GTask *reply)
 }
 
 static void
-handset_close(gpointer data)
+pocket_close(gpointer data)
 {
     Whole *self = data;
 
@@ -184,7 +184,7 @@ handset_close(gpointer data)
 }
 
 static gboolean
-handset_is_busy(gpointer data)
+pocket_is_busy(gpointer data)
 {
     const Whole *self = data;
 
@@ -192,7 +192,7 @@ handset_is_busy(gpointer data)
 }
 
 static void
-handset_free(gpointer data)
+pocket_free(gpointer data)
 {
     g_autofree Whole *self = data;
 
@@ -202,6 +202,6 @@ handset_free(gpointer data)
     g_object_unref(self->shared.closing);
 }
 
-const Service handset_service = {
-    "handset", handset_open, NULL, handset_serve, handset_close, handset_is_busy, handset_free,
+const Service pocket_service = {
+    "pocket", pocket_open, NULL, pocket_serve, pocket_close, pocket_is_busy, pocket_free,
 };

@@ -1,12 +1,12 @@
-#include "app/handset/consent.h"
+#include "app/pocket/consent.h"
 
-#include "app/handset/placard.h"
+#include "app/pocket/placard.h"
 #include "base/error.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-    Handset *handset;
+    Pocket *pocket;
     json_t *question, *reply;
     GTask *task;
     GCancellable *lapse; /* The question no longer waits, or whoever answered has gone. */
@@ -14,7 +14,7 @@ typedef struct {
 } Consent;
 
 json_t *
-consent_find(const Handset *self, const char *id)
+consent_find(const Pocket *self, const char *id)
 {
     g_autoptr(json_t) waiting = approvals_list(self->household->approvals);
     json_t *question;
@@ -38,7 +38,7 @@ static json_t *
 judge(const Consent *consent, const json_t *verdict, GError **error)
 {
     g_autoptr(json_t) waiting =
-        consent_find(consent->handset, json_get_text(consent->question, "id"));
+        consent_find(consent->pocket, json_get_text(consent->question, "id"));
 
     /* The very one that the prompt showed, and not just one with its id. */
     if (waiting != consent->question)
@@ -53,7 +53,7 @@ judge(const Consent *consent, const json_t *verdict, GError **error)
     if (!json_get_bool(verdict, "confirmed"))
         return json_object();
     json_set_string(consent->reply, "by", "screen_lock");
-    return approvals_answer(consent->handset->household->approvals, consent->reply, error);
+    return approvals_answer(consent->pocket->household->approvals, consent->reply, error);
 }
 
 /* Steals the result, or else the error. */
@@ -71,9 +71,9 @@ on_prompted(GObject *source, GAsyncResult *result, gpointer data)
 {
     g_autofree Consent *consent = data;
     GError *error = NULL;
-    g_autoptr(json_t) verdict = handset_finish(consent->handset, result, &error);
+    g_autoptr(json_t) verdict = pocket_finish(consent->pocket, result, &error);
 
-    bus_leave(consent->handset->household->with.bus, consent->listener);
+    bus_leave(consent->pocket->household->with.bus, consent->listener);
     g_cancellable_disconnect(g_task_get_cancellable(consent->task), consent->tie);
 
     json_t *answered = verdict ? judge(consent, verdict, &error) : NULL;
@@ -101,7 +101,7 @@ on_abandoned(GCancellable *cancel, gpointer lapse)
 }
 
 static void
-ask_lock(Handset *self, json_t *question, json_t *reply, GTask *task)
+ask_lock(Pocket *self, json_t *question, json_t *reply, GTask *task)
 {
     GCancellable *cancel = g_task_get_cancellable(task);
     Consent *consent = g_new(Consent, 1);
@@ -115,12 +115,12 @@ ask_lock(Handset *self, json_t *question, json_t *reply, GTask *task)
     if (cancel)
         consent->tie =
             g_cancellable_connect(cancel, G_CALLBACK(on_abandoned), consent->lapse, NULL);
-    handset_prompt(self, "lock.confirm", placard_for_lock(question, reply), consent->lapse,
-                   on_prompted, consent);
+    pocket_prompt(self, "lock.confirm", placard_for_lock(question, reply), consent->lapse,
+                  on_prompted, consent);
 }
 
 void
-consent_give(Handset *self, const json_t *given, const char *by, GTask *task)
+consent_give(Pocket *self, const json_t *given, const char *by, GTask *task)
 {
     g_autoptr(json_t) question = consent_find(self, json_get_text(given, "id"));
     g_autoptr(json_t) reply = json_deep_copy(given);
@@ -136,7 +136,7 @@ consent_give(Handset *self, const json_t *given, const char *by, GTask *task)
     }
     if (!question)
         fail_as_late(&error);
-    else if (!is_yes || !in_notification || handset_check_hands_off(self, &error))
+    else if (!is_yes || !in_notification || pocket_check_hands_off(self, &error))
         answered = approvals_answer(self->household->approvals, reply, &error);
     end(task, answered, error);
 }

@@ -1,4 +1,4 @@
-#include "app/handset/placard.h"
+#include "app/pocket/placard.h"
 
 #include "app/pleas.h"
 #include "base/reveal.h"

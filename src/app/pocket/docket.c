@@ -1,7 +1,7 @@
-#include "app/handset/docket.h"
+#include "app/pocket/docket.h"
 
-#include "app/handset/consent.h"
-#include "app/handset/placard.h"
+#include "app/pocket/consent.h"
+#include "app/pocket/placard.h"
 #include "base/framework.h"
 
 void
@@ -21,18 +21,18 @@ on_answered(GObject *source, GAsyncResult *result, gpointer self)
 {
     g_autoptr(GError) error = NULL;
 
-    json_decref(handset_finish(self, result, &error));
-    handset_conclude(error ? error->message : NULL);
+    json_decref(pocket_finish(self, result, &error));
+    pocket_conclude(error ? error->message : NULL);
 }
 
 /* An action with no reply, like the notification itself, leads to the card. */
 void
-docket_act(Handset *self, const json_t *act)
+docket_act(Pocket *self, const json_t *act)
 {
     json_t *reply = json_object_get(act, "reply");
 
     if (json_is_object(reply)) {
-        g_autoptr(GTask) task = handset_task(self, on_answered, self);
+        g_autoptr(GTask) task = pocket_task(self, on_answered, self);
 
         json_set_string(reply, "id", json_get_text(act, "key"));
         consent_give(self, reply, "notification", task);
@@ -41,5 +41,5 @@ docket_act(Handset *self, const json_t *act)
     if (!json_get_bool(act, "is_offer"))
         bus_emit(self->household->with.bus, "card.open",
                  json_pack("{ss*}", "view", json_get_string(act, "view")));
-    handset_conclude(NULL);
+    pocket_conclude(NULL);
 }

@@ -1,4 +1,4 @@
-#include "app/handset/pulse.h"
+#include "app/pocket/pulse.h"
 
 #include "app/health/health.h"
 #include "base/framework.h"
@@ -11,7 +11,7 @@
 enum { BEAT_MS = 4 * 60 * 1000 };
 
 struct Pulse {
-    Handset *handset;
+    Pocket *pocket;
     json_t *watch, *status; /* As the shell was last told. */
     guint checks;           /* For which it keeps the phone awake. */
     gboolean is_connected;
@@ -20,9 +20,9 @@ struct Pulse {
 };
 
 Pulse *
-pulse_new(Handset *handset)
+pulse_new(Pocket *pocket)
 {
-    return g_memdup2(&(Pulse){ handset, json_object(), json_object() }, sizeof(Pulse));
+    return g_memdup2(&(Pulse){ pocket, json_object(), json_object() }, sizeof(Pulse));
 }
 
 /* Steals `data`. */
@@ -48,7 +48,7 @@ pulse_free(Pulse *self)
 void
 pulse_review(Pulse *self)
 {
-    const json_t *computer = board_get(self->handset->household->board, BOARD_JOINED);
+    const json_t *computer = board_get(self->pocket->household->board, BOARD_JOINED);
     gboolean is_connected = json_get_bool(computer, "connected");
     gboolean is_refused = g_str_equal(json_get_text(computer, "state"), "stopped");
     json_t *watch = json_object(), *status = json_object();
@@ -70,9 +70,9 @@ pulse_review(Pulse *self)
 
 /* Once: from then on the self-check has it. */
 static void
-on_standing(GObject *source, GAsyncResult *result, gpointer handset)
+on_standing(GObject *source, GAsyncResult *result, gpointer pocket)
 {
-    g_autoptr(json_t) standing = handset_finish(handset, result, NULL);
+    g_autoptr(json_t) standing = pocket_finish(pocket, result, NULL);
     g_autoptr(json_t) advised = health_recall("battery_advised");
 
     if (!json_is_false(json_object_get(standing, "is_exempt")) || advised)
@@ -90,16 +90,16 @@ on_checked(GObject *source, GAsyncResult *result, gpointer data)
 {
     Pulse *self = data;
 
-    json_decref(handset_finish(self->handset, result, NULL));
+    json_decref(pocket_finish(self->pocket, result, NULL));
     if (--self->checks > 0)
         return;
     framework_tell("link.rest", NULL);
     if (self->is_dark)
         return;
     if (self->was_lost_asleep) {
-        self->handset->callbacks++;
-        framework_call_async("link.standing", NULL, FRAMEWORK_PATIENCE_MS, self->handset->closing,
-                             on_standing, self->handset);
+        self->pocket->callbacks++;
+        framework_call_async("link.standing", NULL, FRAMEWORK_PATIENCE_MS, self->pocket->closing,
+                             on_standing, self->pocket);
     }
     self->has_slept = self->was_lost_asleep = FALSE;
 }
@@ -109,8 +109,8 @@ static void
 check(Pulse *self, const char *why)
 {
     self->checks++;
-    handset_ask_client(self->handset, json_pack("{ss ss}", "do", "retry", "why", why), on_checked,
-                       self);
+    pocket_ask_client(self->pocket, json_pack("{ss ss}", "do", "retry", "why", why), on_checked,
+                      self);
 }
 
 void

@@ -1,4 +1,4 @@
-#include "app/handset/suitor.h"
+#include "app/pocket/suitor.h"
 
 #include "app/enrolment.h"
 #include "app/services.h"
@@ -10,7 +10,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    Handset *handset;
+    Pocket *pocket;
     char *link, *name;
     json_t *pairing;
     gboolean is_hub;
@@ -24,7 +24,7 @@ end(Suitor *suitor, gboolean is_joined, GError *error)
     g_autofree char *joined = is_joined ? g_strdup_printf(_("Joined %s."), suitor->name) : NULL;
     const char *kind = suitor->is_hub ? "hub" : "computer";
 
-    handset_conclude(error && !suitor->reply ? error->message : joined);
+    pocket_conclude(error && !suitor->reply ? error->message : joined);
     if (suitor->reply && error)
         g_task_return_error(suitor->reply, g_steal_pointer(&error));
     else if (suitor->reply)
@@ -43,10 +43,10 @@ on_joined(GObject *source, GAsyncResult *result, gpointer data)
 {
     Suitor *suitor = data;
     GError *error = NULL;
-    g_autoptr(json_t) joined = handset_finish(suitor->handset, result, &error);
+    g_autoptr(json_t) joined = pocket_finish(suitor->pocket, result, &error);
 
     if (joined && suitor->is_hub)
-        services_reconsider(services_of(suitor->handset->household));
+        services_reconsider(services_of(suitor->pocket->household));
     end(suitor, joined != NULL, error);
 }
 
@@ -54,9 +54,9 @@ static void
 on_unlocked(GObject *source, GAsyncResult *result, gpointer data)
 {
     Suitor *suitor = data;
-    Handset *self = suitor->handset;
+    Pocket *self = suitor->pocket;
     GError *error = NULL;
-    g_autoptr(json_t) verdict = handset_finish(self, result, &error);
+    g_autoptr(json_t) verdict = pocket_finish(self, result, &error);
 
     if (!json_get_bool(verdict, "confirmed") && !json_get_bool(verdict, "no_lock")) {
         end(suitor, FALSE, error);
@@ -80,27 +80,27 @@ static void
 on_asked(GObject *source, GAsyncResult *result, gpointer data)
 {
     Suitor *suitor = data;
-    Handset *self = suitor->handset;
+    Pocket *self = suitor->pocket;
     GError *error = NULL;
-    g_autoptr(json_t) verdict = handset_finish(self, result, &error);
+    g_autoptr(json_t) verdict = pocket_finish(self, result, &error);
     g_autofree char *address = word_address(suitor);
 
     if (!json_get_bool(verdict, "confirmed"))
         end(suitor, FALSE, error);
     else if (suitor->is_hub)
-        handset_prompt(self, "lock.confirm",
-                       json_pack("{ss ss ss}", "title", _("Let this hub use your phone"),
-                                 "subtitle", suitor->name, "text", address),
-                       self->closing, on_unlocked, suitor);
+        pocket_prompt(self, "lock.confirm",
+                      json_pack("{ss ss ss}", "title", _("Let this hub use your phone"), "subtitle",
+                                suitor->name, "text", address),
+                      self->closing, on_unlocked, suitor);
     else
-        handset_ask_client(self, json_pack("{ss ss}", "do", "join", "link", suitor->link),
-                           on_joined, suitor);
+        pocket_ask_client(self, json_pack("{ss ss}", "do", "join", "link", suitor->link), on_joined,
+                          suitor);
 }
 
 static char *
 word_terms(const Suitor *suitor)
 {
-    const json_t *joined = board_get(suitor->handset->household->board, BOARD_JOINED);
+    const json_t *joined = board_get(suitor->pocket->household->board, BOARD_JOINED);
     g_autofree char *address = word_address(suitor);
     GString *terms = g_string_new(address);
 
@@ -119,7 +119,7 @@ word_terms(const Suitor *suitor)
 }
 
 void
-suitor_receive(Handset *self, const char *link, GTask *reply)
+suitor_receive(Pocket *self, const char *link, GTask *reply)
 {
     Suitor *suitor = g_new(Suitor, 1);
     GError *error = NULL;
@@ -138,5 +138,5 @@ suitor_receive(Handset *self, const char *link, GTask *reply)
     json_t *question = json_pack("{ss ss ss}", "text", terms, "yes", _("Join"), "no", _("Cancel"));
     json_set_printf(question, "title", suitor->is_hub ? _("Join the hub %s?") : _("Join %s?"),
                     suitor->name);
-    handset_prompt(self, "link.confirm", question, self->closing, on_asked, suitor);
+    pocket_prompt(self, "link.confirm", question, self->closing, on_asked, suitor);
 }

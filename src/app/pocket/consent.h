@@ -1,11 +1,11 @@
 /* The person's answer on the phone, by way of the screen lock where it takes that. */
 #pragma once
 
-#include "app/handset/handset.h"
+#include "app/pocket/pocket.h"
 
 /* The question with that id, or NULL if it no longer waits. */
-json_t *consent_find(const Handset *self, const char *id);
+json_t *consent_find(const Pocket *self, const char *id);
 
 /* `reply` is for the approvals, and came `by` "card", "prompt" or "notification". `task` is given
  * the question that was answered, or {} if the person backed out of the lock. */
-void consent_give(Handset *self, const json_t *reply, const char *by, GTask *task);
+void consent_give(Pocket *self, const json_t *reply, const char *by, GTask *task);

@@ -7,4 +7,4 @@
 
 #include "mind/service.h"
 
-extern const Service handset_service;
+extern const Service pocket_service;
