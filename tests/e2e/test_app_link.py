@@ -174,7 +174,7 @@ def test_the_hubs_card_shows_a_code_that_the_phone_joins(headless, hob, shell, h
     page.get_by_role("button", name="Cancel").click()
     wait_until(lambda: "phone" not in hub.hob.output("token", "list"), "the code's end")
     shell.tell("link.opened", link=cancelled)
-    assert "not joined" in shell.expect("notice.over")["text"]
+    assert shell.expect("link.confirm", 2)["title"] == "Not joined"
 
     shell.tell("link.opened", link=show_code())
     expect(page.get_by_text("is paired.")).to_be_visible()

@@ -11,9 +11,9 @@ docket_show(const json_t *question)
 }
 
 void
-docket_hide(const json_t *question)
+docket_hide(const char *id)
 {
-    framework_tell("notice.hide", json_pack("{sO}", "key", json_object_get(question, "id")));
+    framework_tell("notice.hide", json_pack("{ss}", "key", id));
 }
 
 static void

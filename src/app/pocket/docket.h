@@ -3,9 +3,10 @@
 
 #include "app/pocket/pocket.h"
 
-/* For the events "approval.open" and "approval.close". */
 void docket_show(const json_t *question);
-void docket_hide(const json_t *question);
+
+/* It is not posted again, though it may go on waiting in the card. */
+void docket_hide(const char *id);
 
 /* For the shell's "notice.act". */
 void docket_act(Pocket *self, const json_t *act);

@@ -3,6 +3,8 @@
 
 #include "mind/service.h"
 
+enum { POCKET_PROMPT_MS = 120000 };
+
 typedef struct {
     const Household *household;
     GCancellable *closing;

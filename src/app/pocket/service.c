@@ -11,8 +11,6 @@
 
 #include <glib/gi18n.h>
 
-enum { PROMPT_PATIENCE_MS = 120000 };
-
 typedef struct {
     Pocket shared;
     Pulse *pulse;
@@ -88,7 +86,7 @@ pocket_prompt(Pocket *self, const char *method, json_t *params, GCancellable *ca
     *prompt = (Prompt){ self, pocket_task(self, done, user_data), self->prompt,
                         g_cancellable_connect(cancel, G_CALLBACK(cancel_too), self->prompt, NULL) };
     g_task_set_task_data(prompt->task, g_object_ref(cancel), g_object_unref);
-    framework_call_async(method, params, PROMPT_PATIENCE_MS, prompt->cancel, on_prompted, prompt);
+    framework_call_async(method, params, POCKET_PROMPT_MS, prompt->cancel, on_prompted, prompt);
 }
 
 void
@@ -116,7 +114,7 @@ on_event(const char *kind, json_t *data, gpointer user_data)
     else if (g_str_equal(kind, "approval.open"))
         docket_show(data);
     else if (g_str_equal(kind, "approval.close"))
-        docket_hide(data);
+        docket_hide(json_get_text(data, "id"));
     else if (g_str_equal(kind, "board") || g_str_equal(kind, "settings"))
         pulse_review(self->pulse);
 }
@@ -128,6 +126,8 @@ on_shell_event(const char *kind, json_t *data, gpointer user_data)
 
     if (g_str_equal(kind, "notice.act"))
         docket_act(&self->shared, data);
+    else if (g_str_equal(kind, "notice.gone"))
+        docket_hide(json_get_text(data, "key"));
     else if (g_str_equal(kind, "link.opened"))
         suitor_receive(&self->shared, json_get_text(data, "link"), NULL);
     else
@@ -175,7 +175,7 @@ pocket_close(gpointer data)
 
     g_autoptr(json_t) waiting = approvals_list(self->shared.household->approvals);
     for (gsize i = 0; i < json_array_size(waiting); i++)
-        docket_hide(json_array_get(waiting, i));
+        docket_hide(json_get_text(json_array_get(waiting, i), "id"));
     bus_leave(self->shared.household->with.bus, self->listener);
     bus_leave(framework_bus(), self->shell_listener);
     self->listener = 0;

@@ -3,6 +3,7 @@
 #include "app/enrolment.h"
 #include "app/services.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/reveal.h"
 #include "link/board.h"
 #include "link/protocol/pairing-parse.h"
@@ -17,6 +18,16 @@ typedef struct {
     GTask *reply;
 } Suitor;
 
+/* In a dialog, since a toast has only two lines. */
+static void
+show_failure(const GError *error)
+{
+    framework_call_async("link.confirm",
+                         json_pack("{ss ss ss}", "title", _("Not joined"), "text", error->message,
+                                   "yes", _("OK")),
+                         POCKET_PROMPT_MS, NULL, NULL, NULL);
+}
+
 /* Steals the error. */
 static void
 end(Suitor *suitor, gboolean is_joined, GError *error)
@@ -24,7 +35,10 @@ end(Suitor *suitor, gboolean is_joined, GError *error)
     g_autofree char *joined = is_joined ? g_strdup_printf(_("Joined %s."), suitor->name) : NULL;
     const char *kind = suitor->is_hub ? "hub" : "computer";
 
-    pocket_conclude(error && !suitor->reply ? error->message : joined);
+    if (error && !suitor->reply)
+        show_failure(error);
+    else
+        pocket_conclude(joined);
     if (suitor->reply && error)
         g_task_return_error(suitor->reply, g_steal_pointer(&error));
     else if (suitor->reply)
@@ -89,7 +103,7 @@ on_asked(GObject *source, GAsyncResult *result, gpointer data)
         end(suitor, FALSE, error);
     else if (suitor->is_hub)
         pocket_prompt(self, "lock.confirm",
-                      json_pack("{ss ss ss}", "title", _("Let this hub use your phone"), "subtitle",
+                      json_pack("{sb ss ss ss}", "stays", TRUE, "title", _("Let this hub use your phone"), "subtitle",
                                 suitor->name, "text", address),
                       self->closing, on_unlocked, suitor);
     else

@@ -6,7 +6,7 @@ import android.content.DialogInterface;
 import android.os.CancellationSignal;
 import org.json.JSONObject;
 
-/** A dialog with the core's {title, text, yes, no}. */
+/** A dialog with the core's {title, text, yes, no}. A button with no words is left out. */
 final class Confirmation extends Prompt
         implements DialogInterface.OnClickListener, DialogInterface.OnCancelListener {
     private final JSONObject words;

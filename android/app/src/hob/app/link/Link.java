@@ -36,7 +36,12 @@ public final class Link extends Part {
     public Object serve(String method, JSONObject params, CancellationSignal cancel)
             throws Refusal, JSONException, InterruptedException {
         if (method.equals("link.confirm")) {
-            return Json.of("confirmed", new Confirmation(params).ask(context));
+            boolean confirmed = new Confirmation(params).ask(context);
+
+            if (!params.has("no")) {
+                Stage.leaveAndWait();
+            }
+            return Json.of("confirmed", confirmed);
         }
         if (method.equals("link.standing")) {
             return Json.of("has_lock", Lock.isSet(context), "is_exempt",

@@ -35,7 +35,9 @@ public final class Lock extends Part {
         }
 
         boolean confirmed = new Challenge(params).ask(context);
-        Stage.leaveAndWait();
+        if (!params.optBoolean("stays")) {
+            Stage.leaveAndWait();
+        }
         return Json.of("confirmed", confirmed);
     }
 

@@ -72,7 +72,7 @@ final class Poster {
                 .setLocalOnly(waits)
                 .setAllowSystemGeneratedContextualActions(false);
 
-        if (notice.optBoolean("is_offer")) {
+        if (waits || notice.optBoolean("is_offer")) {
             builder.setDeleteIntent(
                     intent("notice.gone", Json.of("key", notice.optString("key")), false));
         }

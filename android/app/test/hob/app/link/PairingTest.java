@@ -28,6 +28,15 @@ public class PairingTest extends Pocket {
         dialog().getButton(AlertDialog.BUTTON_POSITIVE).performClick();
     }
 
+    private void dismissFailure(String words) {
+        AlertDialog dialog = dialog();
+        String message = shadowOf(dialog).getMessage().toString();
+
+        assertTrue(message, message.contains(words));
+        dialog.getButton(AlertDialog.BUTTON_POSITIVE).performClick();
+        awaitEmptyStage();
+    }
+
     @Test
     public void theSchemeJoinsOnlyAfterAYes() throws Exception {
         startLink();
@@ -43,8 +52,7 @@ public class PairingTest extends Pocket {
         assertTrue(onComputer("", "link", "list").output().contains("never connected"));
 
         open(link.replace("&fp=", "&fp=x"));
-        awaitToast("damaged");
-        awaitEmptyStage();
+        dismissFailure("damaged");
 
         join(link);
         awaitToast("Joined");
@@ -61,8 +69,7 @@ public class PairingTest extends Pocket {
 
         join(link.replaceFirst("fp=\\w+", "fp=" + "0".repeat(64)));
         lockPrompt().accept();
-        awaitToast("was not joined");
-        awaitEmptyStage();
+        dismissFailure("certificate");
         assertEquals("local", hob("config", "get", "brain").trim());
 
         join(link);
