@@ -26,7 +26,7 @@ app_new(Settings *settings)
     person_tools_register(app->registry);
     app->cabinet = cabinet_new(app->registry, app->store);
     app->model = model_new(app->bus, app->store, app->scrubber);
-    app->voice = voice_new(app->bus, app->scrubber, audio_load_pulse, voice_engines);
+    app->voice = voice_new_here(app->bus, app->scrubber);
     app->mind_lane = lane_new("mind");
     app->brain = brain_new(app->bus);
 

@@ -1,4 +1,5 @@
 /* The dog, as far as can be told without opening its port, which would restart the dongle. */
+#include "app/checks-dog-sensor.h"
 #include "app/checks.h"
 #include "dog/linux/linux.h"
 
@@ -30,25 +31,6 @@ check_dongle(json_t *findings, const Dongle *dongle, const char *chosen)
                    dongle->path);
 }
 
-static void
-check_sensor(json_t *findings)
-{
-    Sensor *sensor = linux_dog_hardware.find_sensor(NULL, NULL);
-
-    if (!sensor)
-        checks_add(findings, "dog_sensor", LEVEL_NOTE, NULL, "%s",
-                   _("This device has no motion sensor, so the dog cannot turn by an angle, and a "
-                     "fall goes unnoticed."));
-    else if (!sensor->has_bearing)
-        checks_add(findings, "dog_sensor", LEVEL_NOTE, NULL, "%s",
-                   _("This device has no gyroscope, so the dog cannot turn by an angle."));
-    else
-        checks_add(findings, "dog_sensor", LEVEL_OK, NULL, "%s",
-                   _("If this device rides on the dog, it measures turns and notices a fall."));
-    if (sensor)
-        sensor->free(sensor);
-}
-
 void
 checks_dog(json_t *findings, Settings *settings)
 {
@@ -58,5 +40,5 @@ checks_dog(json_t *findings, Settings *settings)
     if (!chosen && !dongle.path)
         return;
     check_dongle(findings, &dongle, chosen);
-    check_sensor(findings);
+    checks_dog_sensor(findings, &linux_dog_hardware);
 }

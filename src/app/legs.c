@@ -1,5 +1,7 @@
 #include "app/legs.h"
 
+#include "base/framework.h"
+#include "dog/android/android.h"
 #include "dog/kennel.h"
 #include "dog/linux/linux.h"
 
@@ -7,7 +9,9 @@ static gpointer
 legs_open(const Household *household)
 {
     g_autoptr(Settings) settings = settings_load();
-    Kennel *kennel = kennel_new(&linux_dog_hardware, household->with.registry, household->with.bus);
+    const Hardware *hardware =
+        framework_is_attached() ? android_dog_hardware() : &linux_dog_hardware;
+    Kennel *kennel = kennel_new(hardware, household->with.registry, household->with.bus);
 
     kennel_configure(kennel, settings);
     return kennel;

@@ -10,6 +10,7 @@ sources += files(
   'checks-server.c',
   'checks-toolbox.c',
   'checks-cloud.c',
+  'checks-dog-sensor.c',
   'checks-link-extras.c',
   'checks-files.c',
   'checks-model.c',

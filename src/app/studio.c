@@ -10,7 +10,7 @@ studio_new(void)
     studio->status = status_new(FALSE);
     studio->scrubber = scrubber_new();
     studio->vault = vault_new(studio->settings, studio->scrubber);
-    studio->voice = voice_new(studio->bus, studio->scrubber, audio_load_pulse, voice_engines);
+    studio->voice = voice_new_here(studio->bus, studio->scrubber);
     bus_listen(studio->bus, status_listen, studio->status);
     return studio;
 }

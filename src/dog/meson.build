@@ -13,6 +13,7 @@ sources += files(
   'tools.c',
 )
 
+subdir('android')
 if not for_android
   subdir('linux')
 endif

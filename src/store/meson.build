@@ -11,6 +11,7 @@ sources += files(
   'search.c',
   'setting-forms.c',
   'setting-parse.c',
+  'setting-phone.c',
   'setting-sources.c',
   'setting.c',
   'settings.c',

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/text.h"
-#include "store/setting.h"
+#include "store/setting-phone.h"
 
 #include <glib/gi18n.h>
 
@@ -21,7 +21,9 @@ parse_choice(const Setting *setting, const char *text, GError **error)
     g_autoptr(GString) known = g_string_new(NULL);
 
     for (const char *const *choice = setting->choices; *choice; choice++) {
-        if (means_choice(text, *choice))
+        if (!setting_offers(setting, *choice))
+            continue;
+        if (means_choice(setting_translate(setting, text), *choice))
             return g_strdup(*choice);
         text_list_add(known, *choice);
     }

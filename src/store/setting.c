@@ -29,6 +29,7 @@ RULE(uses_embedded, thinks_here(s) && !uses_server(s))
 RULE(server_may_think, uses_server(s) && !settings_is(s, "llm_thinking", "off"))
 RULE(server_may_cost, uses_server(s) && !settings_is(s, "llm_paid", "off"))
 RULE(hears_locally, HEARS("local"))
+RULE(hears_by_system, HEARS("system"))
 RULE(speaks_locally, SPEAKS("local"))
 RULE(uses_local_voice, HEARS("local") || SPEAKS("local"))
 RULE(speaks_in_cloud, !SPEAKS("local") && !SPEAKS("system"))
@@ -149,12 +150,19 @@ const Setting setting_table[] = {
     { "follow_up_seconds", SETTING_NUMBER, "5",
       N_("How long Hob listens for a reply after it has spoken. 0: every request needs a summons."),
       .least = 0, .most = 60, SHOWN(VOICE, N_("Listen for a reply")) },
-    { "voice_provider", SETTING_CHOICE, "local", N_("The engine that recognises speech."),
-      ONE_OF("local", "volcengine", "google", "openai"), SHOWN(VOICE, N_("Engine that hears")) },
+    { "voice_provider", SETTING_CHOICE, "local",
+      N_("The engine that recognises speech. A phone has system in the place of local."),
+      ONE_OF("local", "system", "volcengine", "google", "openai"),
+      SHOWN(VOICE, N_("Engine that hears")) },
     { "speak_provider", SETTING_CHOICE, NULL,
-      N_("The engine that speaks; system is espeak-ng. Unset: as voice_provider."),
+      N_("The engine that speaks; system is espeak-ng, or a phone's own. Unset: as voice_provider."),
       ONE_OF("local", "system", "volcengine", "google", "openai"),
       SHOWN(VOICE, N_("Engine that speaks")) },
+    { "voice_feed", SETTING_CHOICE, "on",
+      N_("Whether Hob passes its own sound to the phone's recogniser. Turn it off if that misses "
+         "your first words."),
+      ONE_OF("on", "off"), SHOWN(VOICE, N_("Pass sound to the recogniser")),
+      .when = hears_by_system, .is_advanced = TRUE },
     { "whisper_model", SETTING_TEXT, "base",
       N_("The local recogniser's model: tiny, base, small, turbo, or the path of a ggml file. "
          "small hears Chinese better than base, and takes three times as long."),
@@ -262,7 +270,8 @@ const Setting setting_table[] = {
       .parse = setting_parse_camera, SHOWN(BODY, N_("Camera")), .when = has_computer },
     { "dog_port", SETTING_TEXT, NULL,
       N_("The serial device of the robot dog's dongle. Unset: Hob looks for it on USB."),
-      .parse = setting_parse_dog_port, SHOWN(BODY, N_("Robot dog's port")), .is_advanced = TRUE },
+      .parse = setting_parse_dog_port, SHOWN(BODY, N_("Robot dog's port")), .when = may_choose_body,
+      .is_advanced = TRUE },
     { "dog_speed", SETTING_CHOICE, "normal", N_("How fast the robot dog's wheels go at first."),
       ONE_OF("slow", "normal", "fast", "turbo"), SHOWN(BODY, N_("Robot dog's speed")),
       .is_advanced = TRUE },

@@ -2,9 +2,9 @@
 
 #include "base/environment.h"
 #include "base/error.h"
-#include "base/framework.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "store/setting-phone.h"
 
 #include <glib/gi18n.h>
 
@@ -165,13 +165,6 @@ settings_load(void)
     return settings_load_with(NULL);
 }
 
-static const char *
-fallback_of(const Setting *setting)
-{
-    return framework_is_attached() && g_str_equal(setting->key, "body") ? "android"
-                                                                        : setting->fallback;
-}
-
 Settings *
 settings_load_with(const json_t *overrides)
 {
@@ -181,7 +174,7 @@ settings_load_with(const json_t *overrides)
     settings->values = g_array_new(FALSE, FALSE, sizeof(Value));
     settings->ignored = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (const Setting *setting = setting_table; setting->key; setting++) {
-        Value value = { g_strdup(fallback_of(setting)), SOURCE_DEFAULT };
+        Value value = { g_strdup(setting_fallback(setting)), SOURCE_DEFAULT };
 
         g_array_append_val(settings->values, value);
     }

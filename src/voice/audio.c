@@ -57,11 +57,20 @@ on_call(gboolean in_call, gpointer data)
     bus_emit(audio->bus, "voice.call", json_pack("{sb}", "active", in_call));
 }
 
+static void
+on_ousted(gpointer audio)
+{
+    bus_emit(((const Audio *)audio)->bus, "voice.ousted", json_object());
+}
+
 static gboolean
 load_driver(Audio *audio, GError **error)
 {
-    if (!audio->driver && (audio->driver = audio->load(error)))
+    if (!audio->driver && (audio->driver = audio->load(error))) {
         audio->self = audio->driver->open(on_call, audio);
+        if (audio->driver->watch_focus)
+            audio->driver->watch_focus(audio->self, on_ousted);
+    }
     return audio->driver != NULL;
 }
 
@@ -75,6 +84,13 @@ capture_open(Audio *audio, AudioSource source, const CaptureListener *listener, 
     Capture capture = { audio->driver,
                         audio->driver->capture_open(audio->self, source, listener, user_data) };
     return g_memdup2(&capture, sizeof capture);
+}
+
+void
+capture_intend(Capture *capture, CaptureIntent intent)
+{
+    if (capture->driver->capture_intend)
+        capture->driver->capture_intend(capture->self, intent);
 }
 
 void

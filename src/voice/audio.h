@@ -13,6 +13,9 @@ typedef struct Playback Playback;
 
 typedef enum { AUDIO_MICROPHONE, AUDIO_SPEAKERS } AudioSource;
 
+/* What a microphone is open for: to wait for the wake phrase, for a conversation, or to record. */
+typedef enum { CAPTURE_TO_WAKE, CAPTURE_TO_TALK, CAPTURE_TO_RECORD } CaptureIntent;
+
 typedef struct {
     /* AUDIO_FRAME samples. */
     void (*frame)(const gint16 *samples, gpointer user_data);
@@ -39,6 +42,11 @@ typedef struct {
     guint64 (*playback_position)(gpointer playback);
     void (*playback_drain)(gpointer playback);
     void (*playback_close)(gpointer playback);
+
+    /* These may be NULL. They are for a system whose apps take turns at the sound. `lost` gets the
+     * `user_data` of `open` when another takes Hob's turn, which is a "voice.ousted" on the bus. */
+    void (*capture_intend)(gpointer capture, CaptureIntent intent);
+    void (*watch_focus)(gpointer self, GHookFunc lost);
 } AudioDriver;
 
 typedef const AudioDriver *(*AudioDriverLoad)(GError **error);
@@ -59,6 +67,9 @@ gboolean audio_in_call(const Audio *audio);
 Capture *capture_open(Audio *audio, AudioSource source, const CaptureListener *listener,
                       gpointer user_data, GError **error);
 void capture_close(Capture *capture);
+
+/* A microphone need not start before it is told. It may be told again at any time. */
+void capture_intend(Capture *capture, CaptureIntent intent);
 
 /* 16-bit mono. Opening it ahead of the first sound saves the time that connecting takes. */
 Playback *playback_open(Audio *audio, guint rate, PlaybackEnded ended, gpointer user_data,

@@ -18,6 +18,7 @@ typedef struct {
     const char *language; /* "en" or "zh". NULL: for speech that of the text, which engines are
                              given; for recognition the setting voice_lang, and NULL for auto. */
     gboolean patient; /* Speech waits for its voice to be fetched, instead of using a plainer. */
+    gboolean listens_alone; /* The recogniser will be fed nothing: see its member of this name. */
 } VoiceRequest;
 
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
     guint (*final_wait_ms)(gpointer stream);
     /* At any moment: this is also how it is cancelled. */
     void (*free)(gpointer stream);
+    /* May be NULL. Whether it would rather open the microphone, and find the end of speech, itself.
+     * The microphone's claims hear nothing meanwhile. */
+    gboolean (*listens_alone)(gpointer engine, const Settings *settings);
 } Recogniser;
 
 /* It is fetched and loaded, or connected. */
@@ -61,5 +65,5 @@ typedef struct {
     const Synthesiser *synthesiser;
 } VoiceEngine;
 
-/* Ends with NULL. */
+/* A computer's. It ends with NULL. */
 extern const VoiceEngine *const voice_engines[];

@@ -11,6 +11,7 @@ sources += files(
   'wav.c',
 )
 
+subdir('android')
 subdir('cloud')
 subdir('ear')
 subdir('moods')

@@ -74,6 +74,14 @@ settle(Microphone *microphone)
         link = tell_news(link->data) ? g_list_last(microphone->claims) : link->prev;
 }
 
+static CaptureIntent
+intent_of(const Claim *claim)
+{
+    return claim->rank == CLAIM_WAKE       ? CAPTURE_TO_WAKE
+           : claim->rank >= CLAIM_TEACHING ? CAPTURE_TO_RECORD
+                                           : CAPTURE_TO_TALK;
+}
+
 static gboolean
 on_settling(gpointer data)
 {
@@ -81,7 +89,9 @@ on_settling(gpointer data)
 
     microphone->settling = 0;
     settle(microphone);
-    if (!microphone->claims)
+    if (microphone->claims)
+        capture_intend(microphone->capture, intent_of(microphone->claims->data));
+    else
         close_capture(microphone);
     return G_SOURCE_REMOVE;
 }

@@ -134,6 +134,16 @@ language_of(const char *text, const Settings *settings)
     return has_latin ? "en" : voice_usual_language(settings);
 }
 
+gboolean
+voice_listens_alone(Voice *voice, const Settings *settings)
+{
+    const char *name = settings_get(settings, "voice_provider");
+    const Recogniser *recogniser = find_slot(voice, name)->engine->recogniser;
+
+    return recogniser->listens_alone &&
+           recogniser->listens_alone(open_slot(voice, name)->self, settings);
+}
+
 Recognition *
 voice_recognise(Voice *voice, const VoiceRequest *request, const RecognitionListener *listener,
                 gpointer user_data)

@@ -13,6 +13,9 @@ typedef struct Voice Voice;
 Voice *voice_new(Bus *bus, Scrubber *scrubber, AudioDriverLoad load,
                  const VoiceEngine *const *engines);
 
+/* With this device's own driver and engines. */
+Voice *voice_new_here(Bus *bus, Scrubber *scrubber);
+
 /* Ends the engines. Free every stream and claim first. */
 void voice_free(Voice *voice);
 
@@ -33,6 +36,10 @@ typedef struct {
     /* May be NULL. As recognition_report_ready(). */
     void (*ready)(gpointer user_data);
 } RecognitionListener;
+
+/* Whether the chosen recogniser should be started before the person speaks, with `listens_alone`.
+ */
+gboolean voice_listens_alone(Voice *voice, const Settings *settings);
 
 /* Of any length. The engine is fetched if need be, so start one only when there is sound for it. */
 Recognition *voice_recognise(Voice *voice, const VoiceRequest *request,

@@ -7,6 +7,7 @@
 #include "base/framework.h"
 #include "base/text.h"
 #include "store/keystore.h"
+#include "store/setting-phone.h"
 
 #include <glib/gi18n.h>
 
@@ -34,14 +35,16 @@ describe(const Settings *settings, const Setting *setting)
 
     if (is_secret)
         keystore_locate(setting->key, &place, NULL);
-    for (const char *const *choice = setting->choices; choice && *choice; choice++)
-        json_array_append_new(choices, json_string(*choice));
+    for (const char *const *choice = setting->choices; choice && *choice; choice++) {
+        if (setting_offers(setting, *choice))
+            json_array_append_new(choices, json_string(*choice));
+    }
     return json_pack("{ss ss ss ss si sb sb ss? ss? ss? sb so}", "key", setting->key, "label",
                      setting->label, "help", setting->help, "kind", kind_names[setting->kind],
                      "section", setting->section, "in_play",
                      !setting->when || setting->when(settings), "advanced", setting->is_advanced,
                      "value", is_secret ? NULL : settings_get(settings, setting->key), "fallback",
-                     setting->fallback, "variable", variable, "is_set",
+                     setting_fallback(setting), "variable", variable, "is_set",
                      source != SOURCE_DEFAULT || place != KEY_NOWHERE, "choices", choices);
 }
 

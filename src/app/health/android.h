@@ -30,3 +30,6 @@ void checks_android_grants(json_t *findings, Settings *settings);
 void checks_android_screen(json_t *findings, Settings *settings);
 void checks_android_device(json_t *findings, Settings *settings);
 void checks_android_link(json_t *findings, Settings *settings);
+void checks_android_sound(json_t *findings, Settings *settings);
+void checks_android_speech(json_t *findings, Settings *settings);
+void checks_android_dog(json_t *findings, Settings *settings);

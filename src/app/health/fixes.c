@@ -28,6 +28,7 @@ static const Fix fixes[] = {
       SCREEN("android.settings.ACTION_NOTIFICATION_LISTENER_SETTINGS") },
     { "alarms", N_("Allow it"), SCREEN("android.settings.REQUEST_SCHEDULE_EXACT_ALARM") },
     { "lock", N_("Set a screen lock"), SCREEN("android.app.action.SET_NEW_PASSWORD") },
+    { "microphone", N_("Allow it"), "audio.permit", "{\"or_settings\": true}" },
     { "speech", N_("Open the setting"), SCREEN("com.android.settings.TTS_SETTINGS") },
     { "storage", N_("Open the setting"), SCREEN("android.settings.INTERNAL_STORAGE_SETTINGS") },
 };

@@ -8,6 +8,7 @@ sources += files(
   'nudge.c',
   'remedy.c',
   'screen.c',
+  'sound.c',
   'welcome.c',
   'well.c',
 )

@@ -53,7 +53,7 @@ on_begun(Sitting *sitting, gpointer data)
         bus_emit(attendance->meetings->with->bus, "meeting",
                  json_pack("{sb sI ss sO}", "recording", TRUE, "id", (json_int_t)attendance->id,
                            "title", title, "started_at", json_object_get(meeting, "started_at")));
-    if (json_get_bool(attendance->starter->args, "announce"))
+    if (attendance->starter && json_get_bool(attendance->starter->args, "announce"))
         tell(attendance, _("Hob is recording “%s”. End it with: hob meetings stop"), title);
     plea_answer(g_steal_pointer(&attendance->starter), meeting, NULL);
 }
@@ -96,14 +96,13 @@ on_over(Sitting *sitting, json_t *meeting, const GError *error, gpointer data)
 }
 
 static void
-stop(Meetings *meetings, gboolean by_user, Plea *stopper)
+stop(Meetings *meetings, const char *stopped_by, Plea *stopper)
 {
     Attendance *attendance = g_steal_pointer(&meetings->live);
-    const char *stopped_by = by_user ? "user" : "brain";
     json_int_t id = attendance->id;
 
     attendance->stopper = stopper;
-    attendance->wants_minutes = by_user;
+    attendance->wants_minutes = !g_str_equal(stopped_by, "brain");
     if (stopper && json_get_bool(stopper->args, "announce"))
         tell(attendance, "%s", _("Another program has ended the meeting, and has its transcript."));
     sitting_stop(attendance->sitting, stopped_by);
@@ -119,7 +118,7 @@ on_start_withdrawn(GCancellable *cancel, gpointer data)
     const Attendance *attendance = data;
 
     if (attendance->meetings->live == attendance)
-        stop(attendance->meetings, FALSE, NULL);
+        stop(attendance->meetings, "brain", NULL);
     return G_SOURCE_REMOVE;
 }
 
@@ -161,7 +160,7 @@ serve_stop(Plea *plea)
     Meetings *meetings = plea->user_data;
 
     if (meetings->live)
-        stop(meetings, json_get_bool(plea->args, "by_user"), plea);
+        stop(meetings, json_get_bool(plea->args, "by_user") ? "user" : "brain", plea);
     else
         plea_refuse(plea, HOB_ERROR_NOT_FOUND, _("No meeting is being recorded."));
 }
@@ -245,12 +244,27 @@ meetings_current(const Meetings *meetings)
 }
 
 static void
+give_way(Meetings *meetings)
+{
+    Attendance *attendance = meetings->live;
+
+    if (attendance->starter)
+        plea_refuse(g_steal_pointer(&attendance->starter), HOB_ERROR_UNAVAILABLE,
+                    _("A call or another app has taken over the sound."));
+    else
+        tell(attendance, "%s", _("The meeting has ended: a call or another app took the sound."));
+    stop(meetings, "focus", NULL);
+}
+
+static void
 on_event(const char *kind, json_t *data, gpointer self)
 {
     Meetings *meetings = self;
 
     if (meetings->live && g_str_equal(kind, "meeting.end"))
-        stop(meetings, TRUE, NULL);
+        stop(meetings, "user", NULL);
+    else if (meetings->live && g_str_equal(kind, "voice.ousted"))
+        give_way(meetings);
 }
 
 static gpointer

@@ -33,6 +33,7 @@ meeting_word_end(const json_t *meeting)
         { "", N_("being recorded") },
         { "user", N_("ended by you") },
         { "brain", N_("ended by stop_meeting") },
+        { "focus", N_("ended by a call or another app") },
         { "shutdown", N_("ended as Hob shut down") },
         { NULL, N_("cut off by a crash") },
     };

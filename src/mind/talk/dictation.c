@@ -119,14 +119,15 @@ on_recognised(const GError *error, gpointer data)
 }
 
 void
-dictation_begin(Dictation *dictation, Settings *settings)
+dictation_begin(Dictation *dictation, Settings *settings, gboolean listens_alone)
 {
     static const RecognitionListener listener = { on_text, on_recognised };
+    const VoiceRequest request = { settings, .listens_alone = listens_alone };
     Stretch *stretch = g_new(Stretch, 1);
 
     *stretch = (Stretch){
         dictation,
-        voice_recognise(dictation->voice, &(VoiceRequest){ settings }, &listener, stretch),
+        voice_recognise(dictation->voice, &request, &listener, stretch),
         g_string_new(NULL),
     };
     g_ptr_array_add(dictation->stretches, stretch);

@@ -18,8 +18,8 @@ gboolean dictation_is_empty(const Dictation *dictation);
 /* Whether a stretch is still being said. */
 gboolean dictation_is_live(const Dictation *dictation);
 
-/* Begins one, while none is. */
-void dictation_begin(Dictation *dictation, Settings *settings);
+/* Begins one, while none is. One whose recogniser listens alone ends by itself. */
+void dictation_begin(Dictation *dictation, Settings *settings, gboolean listens_alone);
 
 /* These three are for the live stretch. It is retracted if it was only a noise. */
 void dictation_feed(Dictation *dictation, const gint16 *frame);

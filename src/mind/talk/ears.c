@@ -41,6 +41,7 @@ struct Ears {
     guint patience; /* What is left of the wait; 0 if there is none. */
 
     Dictation *dictation;
+    gboolean is_lent; /* The microphone, to a recogniser that listens alone. */
     guint64 began;
     gboolean overlaps; /* With Hob's own words, */
     gboolean is_late;  /* or only with the echo of their end. */
@@ -49,6 +50,7 @@ struct Ears {
 static void
 drop_speech(Ears *ears)
 {
+    ears->is_lent = FALSE;
     dictation_clear(ears->dictation);
     endpointer_restart(ears->endpointer);
 }
@@ -75,6 +77,23 @@ on_dictated(const char *text, const GError *error, gpointer data)
     endpointer_restart(ears->endpointer);
     ears->listener->heard(ears->overlaps ? mouth_disown(ears->mouth, text, ears->is_late) : text,
                           ears->user_data);
+    if (ears->is_lent) { /* It had its own patience. */
+        ears_await(ears, 0);
+        ears->listener->waited(ears->user_data);
+    }
+}
+
+/* It would miss the first word if it began only with speech, so it hears only what is awaited. */
+static void
+lend_if_awaited(Ears *ears)
+{
+    if (ears->is_lent || ears->patience == 0)
+        return;
+    drop_speech(ears);
+    ears->is_lent = TRUE;
+    ears->overlaps = FALSE;
+    dictation_begin(ears->dictation, ears->settings, TRUE);
+    ears->listener->began(ears->user_data);
 }
 
 static void
@@ -82,7 +101,7 @@ begin_stretch(Ears *ears, guint64 now)
 {
     gboolean is_first = dictation_is_empty(ears->dictation);
 
-    dictation_begin(ears->dictation, ears->settings);
+    dictation_begin(ears->dictation, ears->settings, FALSE);
     for (guint64 i = MAX(ears->fresh, MAX(now, LEAD) - LEAD); i <= now; i++)
         dictation_feed(ears->dictation, ears->frames[i % KEPT].samples);
     if (!is_first)
@@ -118,6 +137,11 @@ voicing_of(Ears *ears, guint64 index, gboolean is_masked)
 static void
 attend(Ears *ears, guint64 now, gboolean is_masked)
 {
+    if (ears->is_lent || voice_listens_alone(ears->voice, ears->settings)) {
+        lend_if_awaited(ears);
+        return;
+    }
+
     Voicing voicing = voicing_of(ears, now, is_masked);
     gboolean is_too_long = !dictation_is_empty(ears->dictation) && now - ears->began >= LONGEST;
 
@@ -177,10 +201,12 @@ on_frame(const gint16 *samples, gpointer data)
         ears->has_prepared = TRUE;
         voice_prepare_speech(ears->voice, &(VoiceRequest){ ears->settings });
     }
+    if (ears->count == 1) /* So that the engine knows by the time that it matters. */
+        voice_listens_alone(ears->voice, ears->settings);
     if (ears->is_open && !frame->is_echo && ears->count % LEVEL_FRAMES == 0)
         level_announce(ears->bus, "person", samples, AUDIO_FRAME);
 
-    if (ears->wake && !ears->rests && hears_phrase(ears, samples))
+    if (ears->wake && !ears->rests && !ears->is_lent && hears_phrase(ears, samples))
         ears->listener->woke(ears->user_data);
     else if (ears->is_open && (!ears->rests || ears->patience > 0))
         attend(ears, ears->count - 1, FALSE);

@@ -5,6 +5,7 @@ import hob.app.device.AlarmPart;
 import hob.app.device.CameraPart;
 import hob.app.device.DevicePart;
 import hob.app.device.ShadePart;
+import hob.app.dog.Dog;
 import hob.app.face.Face;
 import hob.app.link.Link;
 import hob.app.link.Lock;
@@ -12,6 +13,8 @@ import hob.app.link.Notices;
 import hob.app.screen.ScreenPart;
 import hob.app.system.KeysPart;
 import hob.app.system.SystemPart;
+import hob.app.voice.Sound;
+import hob.app.voice.Speech;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -34,6 +37,11 @@ final class Parts {
         parts.put("lock", new Lock(context));
         parts.put("link", new Link(context));
         parts.put("face", new Face(context));
+
+        Sound sound = new Sound(context);
+        parts.put("audio", sound);
+        parts.put("speech", new Speech(context, sound));
+        parts.put("dog", new Dog(context));
         return parts;
     }
 }

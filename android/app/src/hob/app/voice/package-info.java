@@ -1,0 +1,2 @@
+/** The microphone, the speaker, and the phone's own speech engines. */
+package hob.app.voice;

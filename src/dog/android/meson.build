@@ -1,0 +1,1 @@
+sources += files('android.c', 'bridges.c', 'port.c', 'sensor.c')

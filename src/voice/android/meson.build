@@ -1,0 +1,1 @@
+sources += files('driver.c', 'hearing.c', 'pcm.c', 'player.c', 'recorder.c', 'speaking.c')

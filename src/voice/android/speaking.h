@@ -1,0 +1,6 @@
+/* The engine's half that speaks. */
+#pragma once
+
+#include "voice/engine.h"
+
+extern const Synthesiser android_synthesiser;
