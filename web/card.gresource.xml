@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/card">
     <file>advice.js</file>
+    <file>android.js</file>
     <file>dom.js</file>
     <file>editing.js</file>
     <file>hob.js</file>
@@ -17,6 +18,7 @@
     <file>router.js</file>
     <file>shell.js</file>
     <file>state.js</file>
+    <file>style/android.css</file>
     <file>style/listing.css</file>
     <file>style/palette.css</file>
     <file>style/parts.css</file>
@@ -92,6 +94,7 @@
     <file>views/vault.js</file>
     <file>views/wake.css</file>
     <file>views/wake.js</file>
+    <file>views/welcome-android.js</file>
     <file>views/welcome-steps.js</file>
     <file>views/welcome.css</file>
     <file>views/welcome.js</file>

@@ -55,7 +55,7 @@ function orderFor({ sitting, isRow }) {
     // The season's outfit may be another tomorrow.
     day: new Date().getDate(),
     talking: sitting.mood ? sitting.mood === "speaking" : isTalking,
-    animate: !isRow && !lessMotion.matches,
+    animate: !isRow && !lessMotion.matches && !state.android,
   };
 }
 

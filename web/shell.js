@@ -1,4 +1,5 @@
 // The frame around the views: Hob's face and what it is doing, the menu, and its notices.
+import { settleOnAndroid } from "./android.js";
 import { fill, h } from "./dom.js";
 import { on, request } from "./hob.js";
 import { icon } from "./icons.js";
@@ -35,6 +36,9 @@ const menu = [
   [settings, check, data],
 ];
 
+/** These are about a computer's folders, its coding agents, and its end of the link. */
+const desktopOnly = [files, agents, phone];
+
 function doing() {
   if (!state.connected) return _("Not connected");
   if (state.questions.length > 0) return _("Waiting for you");
@@ -46,7 +50,7 @@ function doing() {
 }
 
 function notice() {
-  if (state.isSignedOut) {
+  if (state.isSignedOut && !state.android) {
     return _("This tab is no longer signed in. Run “hob card --url”, and open that address here.");
   }
   if (!state.connected) return _("Hob is not answering. The card goes on when it is back.");
@@ -59,7 +63,10 @@ function link(view) {
 }
 
 export function buildShell() {
-  const views = [...menu.flat(), welcome];
+  const groups = menu.map((group) =>
+    group.filter((view) => !state.android || !desktopOnly.includes(view)),
+  );
+  const views = [...groups.flat(), welcome];
   const status = h("p", { class: "soft small" });
   const banner = h("p", { class: "banner warn" });
   const camera = h(
@@ -79,7 +86,7 @@ export function buildShell() {
   const nav = h(
     "nav",
     { onclick: () => open(false) },
-    menu.map((group) => h("div", {}, group.map(link))),
+    groups.map((group) => h("div", {}, group.map(link))),
   );
   const shell = h(
     "div",
@@ -116,6 +123,7 @@ export function buildShell() {
     stop.hidden = !state.busy && !state.driving && !state.walking;
   }
 
+  if (state.android) settleOnAndroid();
   document.body.prepend(shell);
   shell.addEventListener("keydown", ({ key }) => key === "Escape" && open(false));
   on("state", update);

@@ -1,8 +1,10 @@
 // The parts that views are made of. Their looks are in style/parts.css.
 import { linkedAdvice, plainAdvice } from "./advice.js";
 import { fill, h } from "./dom.js";
+import { request } from "./hob.js";
 import { icon } from "./icons.js";
 import { portrait } from "./portrait.js";
+import { state } from "./state.js";
 import { _ } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -216,6 +218,17 @@ export function empty(title, advice, ...more) {
  * @param {Blob | string} what A string is the path of an offer.
  */
 export function download(name, what) {
+  if (state.android) {
+    attempt(async () => {
+      const content = typeof what === "string" ? { path: what } : { text: await what.text() };
+
+      toast(
+        (await request("android.save", { name, ...content })).saved ? _("Saved") : _("Not saved"),
+      );
+    });
+    return;
+  }
+
   const href = typeof what === "string" ? what : URL.createObjectURL(what);
 
   h("a", { href, download: name }).click();

@@ -1,6 +1,7 @@
 // Taking in an export: handing it over, unlocking it, showing what it would do, and doing that.
 import { h } from "../dom.js";
 import { request } from "../hob.js";
+import { state } from "../state.js";
 import { field, sheet } from "../ui.js";
 import { _, say } from "../words.js";
 import { newTicket, renew } from "./data-renewal.js";
@@ -39,7 +40,11 @@ async function upload(file, ticket) {
   if (file.size > MAX_MB * 1e6) {
     throw new Error(
       say(
-        _("The card takes at most {most} MB. End Hob, and use: hob import FILE", { most: MAX_MB }),
+        state.android
+          ? _("The card takes at most {most} MB.", { most: MAX_MB })
+          : _("The card takes at most {most} MB. End Hob, and use: hob import FILE", {
+              most: MAX_MB,
+            }),
       ),
     );
   }

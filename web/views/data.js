@@ -2,6 +2,7 @@
 import { fill, h } from "../dom.js";
 import { request } from "../hob.js";
 import { icon } from "../icons.js";
+import { state } from "../state.js";
 import { button, download, field, heading, messageOf, sheet } from "../ui.js";
 import { _, say } from "../words.js";
 import { importFile } from "./data-import.js";
@@ -216,7 +217,9 @@ function mount(root) {
   root.append(
     heading(
       _("Your data"),
-      _("All that Hob remembers is on this computer, and is yours to move or erase."),
+      state.android
+        ? _("All that Hob remembers is on this phone, and is yours to move or erase.")
+        : _("All that Hob remembers is on this computer, and is yours to move or erase."),
     ),
     h(
       "section",
@@ -230,7 +233,7 @@ function mount(root) {
             icon: "download",
             title: _("Export"),
             about: _(
-              "Save Hob to one file, as a backup or for another computer. Settings and API keys are never in it.",
+              "Save Hob to one file, as a backup or for another device. Settings and API keys are never in it.",
             ),
           },
           (run) => [button(_("Export…"), () => run(exportAll))],

@@ -3,7 +3,8 @@ import { plainAdvice } from "../advice.js";
 import { h } from "../dom.js";
 import { request } from "../hob.js";
 import { icon } from "../icons.js";
-import { button, toast } from "../ui.js";
+import { state } from "../state.js";
+import { attempt, button, toast } from "../ui.js";
 import { _ } from "../words.js";
 
 /** @typedef {import("../words.js").Words} Words */
@@ -16,7 +17,7 @@ import { _ } from "../words.js";
  * @property {string} fix
  * @property {number} place In the list of “hob doctor”.
  * @property {string} [cause]
- * @property {{setting?: string, view?: string, action?: string, command?: string}} [remedy]
+ * @property {{setting?: string, view?: string, action?: string, command?: string, label?: string}} [remedy]
  */
 
 /** @type {Record<Finding["level"], [Words, import("../icons.js").IconName]>} */
@@ -39,9 +40,14 @@ const REMEDIES = {
 /**
  * @param {string} action
  * @param {() => unknown} [after]
+ * @param {Words} [label]
  */
-export function actionButton(action, after) {
-  return button(REMEDIES[action], async () => {
+export function actionButton(action, after, label = REMEDIES[action]) {
+  return button(label, async () => {
+    // Android's own screen takes over, and the person comes back when they are done there.
+    if (state.android)
+      addEventListener("cardresumed", () => after && attempt(after), { once: true });
+
     const { said } = await request("check.act", { action });
 
     if (said) toast(said);
@@ -53,11 +59,11 @@ export function actionButton(action, after) {
  * @param {Finding["remedy"]} remedy
  * @param {() => unknown} [after]
  */
-function remedyButton({ setting, view, action } = {}, after) {
+function remedyButton({ setting, view, action, label } = {}, after) {
   if (setting)
     return h("a", { class: "button", href: `#settings/${setting}` }, _("Open the setting"));
-  if (view) return h("a", { class: "button", href: `#${view}` }, REMEDIES[view]);
-  return action && actionButton(action, after);
+  if (view) return h("a", { class: "button", href: `#${view}` }, label ?? REMEDIES[view]);
+  return action && actionButton(action, after, label);
 }
 
 /**
@@ -66,7 +72,7 @@ function remedyButton({ setting, view, action } = {}, after) {
  */
 function advice({ fix, remedy }) {
   if (!remedy) return fix;
-  if (!remedy.command) return plainAdvice(fix);
+  if (!remedy.command || state.android) return plainAdvice(fix);
 
   const at = fix.lastIndexOf(remedy.command);
   if (at < 0) return fix;

@@ -3,6 +3,7 @@ import { fill, h } from "../dom.js";
 import { HobError, on, request } from "../hob.js";
 import { icon } from "../icons.js";
 import { go } from "../router.js";
+import { state } from "../state.js";
 import {
   attempt,
   button,
@@ -95,7 +96,7 @@ function record() {
     field(_("Title"), title),
     h(
       "div",
-      { class: "meetings-option" },
+      { class: "meetings-option", hidden: state.android },
       h("label", { class: "tick" }, speakers, _("Also record what the computer plays")),
       h(
         "p",

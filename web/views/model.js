@@ -1,6 +1,7 @@
 // Choosing a model among the presets of “hob setup”, and trying it.
 import { fill, h } from "../dom.js";
 import { on, request } from "../hob.js";
+import { state } from "../state.js";
 import { field, messageOf, newId } from "../ui.js";
 import { _ } from "../words.js";
 import { findingRow, pendingRow } from "./findings.js";
@@ -30,8 +31,12 @@ const NAMES = {
   other: _("Another server"),
 };
 
+/** These run on the device itself, which a phone cannot do. */
+const DESKTOP_ONLY = ["embedded", "ollama"];
+
 /** @param {string} name */
 export function presetName(name) {
+  if (state.android && name === "embedded") return _("No model yet");
   return NAMES[name] ?? name;
 }
 
@@ -40,8 +45,12 @@ export function modelPicker() {
   const tiles = h("div", { class: "tiles", role: "radiogroup", "aria-label": _("Model") });
   const about = h("p", { class: "soft small" });
   const advice = h("p", { class: "banner small" });
-  const plain = { autocomplete: "off", spellcheck: "false" };
-  const url = h("input", { ...plain, placeholder: "http://localhost:8080/v1" });
+  const plain = { autocomplete: "off", spellcheck: "false", autocapitalize: "off" };
+  const url = h("input", {
+    ...plain,
+    inputmode: "url",
+    placeholder: state.android ? "http://192.168.1.2:8080/v1" : "http://localhost:8080/v1",
+  });
   const model = h("input", plain);
   const key = h("input", { type: "password", autocomplete: "new-password" });
   const fields = {
@@ -73,7 +82,7 @@ export function modelPicker() {
     fill(
       about,
       address === null
-        ? _(text)
+        ? !state.android && _(text)
         : _("The server is sent your requests, and what Hob sees on the screen."),
     );
     fill(advice, tip && _(tip));
@@ -106,7 +115,10 @@ export function modelPicker() {
     now = await request("settings.list");
     if (!chosen) {
       choose(now.preset);
-      fill(tiles, now.presets.map(tile));
+      fill(
+        tiles,
+        now.presets.filter(({ name }) => !state.android || !DESKTOP_ONLY.includes(name)).map(tile),
+      );
     }
     describe();
   }

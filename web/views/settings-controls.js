@@ -1,5 +1,6 @@
 // The controls for a setting's value, and the words for its choices.
 import { fill, h } from "../dom.js";
+import { state } from "../state.js";
 import { newId } from "../ui.js";
 import { _ } from "../words.js";
 
@@ -79,6 +80,8 @@ const WORDS = {
  * @returns {Words}
  */
 export function wordFor(key, value) {
+  if (state.android && value === "local") return _("This phone");
+  if (state.android && value === "system") return _("Android's own");
   return WORDS[`${key}.${value}`] ?? WORDS[value] ?? value[0].toUpperCase() + value.slice(1);
 }
 

@@ -2,8 +2,10 @@
 import { fill, h } from "../dom.js";
 import { on, request } from "../hob.js";
 import { icon } from "../icons.js";
+import { state } from "../state.js";
 import { attempt, button, empty, heading, sheet } from "../ui.js";
 import { _ } from "../words.js";
+import { scanButton } from "./computer/scanning.js";
 import { modelPicker, modelTest, presetName } from "./model.js";
 import { settingRow } from "./settings-row.js";
 
@@ -29,7 +31,13 @@ function modelRow(refresh) {
     "li",
     { class: "setting in-use" },
     h("div", { class: "about" }, name, model),
-    h("div", { class: "row" }, button(_("Test"), test.run), change),
+    h(
+      "div",
+      { class: "row" },
+      button(_("Test"), test.run),
+      state.android && scanButton(_("Use a hub…"), refresh, ""),
+      change,
+    ),
     test.element,
   );
 
@@ -54,7 +62,11 @@ function modelRow(refresh) {
    */
   function update(preset, find) {
     fill(name, presetName(preset));
-    fill(model, find("llm_model").value ?? _("Hob picks a model that suits this computer."));
+    fill(
+      model,
+      find("llm_model").value ??
+        (!state.android && _("Hob picks a model that suits this computer.")),
+    );
     change.hidden = find("llm_base_url").variable !== null;
   }
 

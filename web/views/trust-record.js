@@ -23,7 +23,7 @@ const APPROVERS = {
   terminal: _("approved by you, at the terminal"),
   command: _("approved by you, with hob allow"),
   card: _("approved by you, in the card"),
-  prompt: _("approved by you, on the desktop"),
+  prompt: _("approved by you, at the ball"),
   screen_lock: _("approved by you, with the screen lock"),
   phone: _("approved by you, on your phone"),
   body: _("approved on the device"),

@@ -3,6 +3,7 @@ import { fill, h } from "../dom.js";
 import { HobError, on, request } from "../hob.js";
 import { icon } from "../icons.js";
 import { portrait } from "../portrait.js";
+import { state } from "../state.js";
 import { attempt, button, heading, messageOf, sheet } from "../ui.js";
 import { _ } from "../words.js";
 
@@ -193,9 +194,11 @@ export function wakeTeacher() {
   async function forget() {
     const submit = () => request("wake", { verb: "forget" });
     const title = _("Forget the wake phrase?");
-    const outcome = _(
-      "Hob will close the microphone, and listen only when you click it or press your shortcut.",
-    );
+    const outcome = state.android
+      ? _("Hob will close the microphone, and listen only when you tap it.")
+      : _(
+          "Hob will close the microphone, and listen only when you click it or press your shortcut.",
+        );
 
     if (
       await sheet({ title, action: _("Forget it"), kind: "danger", submit }, h("p", {}, outcome))
@@ -239,7 +242,7 @@ export default {
         fact(
           _("It stays here"),
           _(
-            "The microphone stays open, but the phrase is matched on this computer and no sound is kept.",
+            "The microphone stays open, but the phrase is matched on this device and no sound is kept.",
           ),
         ),
         fact(_("It is no password"), _("Anyone who says it much as you do can wake Hob.")),

@@ -51,7 +51,9 @@ export function hubOffer(other) {
       words,
       state.remote
         ? _("I think on your computer's hub, and need no key.")
-        : _("Hob on your computer can think for me, with no key. Its card has the code, under Phone."),
+        : _(
+            "Hob on your computer can think for me, with no key. Its card has the code, under Phone.",
+          ),
     );
     scan.hidden = other.hidden = state.remote;
   }
@@ -63,7 +65,7 @@ export function hubOffer(other) {
 
 /** The choice of an engine, and what that one needs. */
 export function speechChoice() {
-  const element = h("ul", { class: "list" });
+  const list = h("ul", { class: "list" });
   /** @type {Map<string, ReturnType<typeof settingRow>>} */
   const rows = new Map();
 
@@ -74,12 +76,12 @@ export function speechChoice() {
     for (const setting of settings.filter(({ key }) => SPEECH.includes(key))) {
       const row = rows.get(setting.key) ?? settingRow(setting, show);
 
-      if (!rows.has(setting.key)) element.append(row.element);
+      if (!rows.has(setting.key)) list.append(row.element);
       rows.set(setting.key, row);
       row.update(setting);
       row.element.hidden = !setting.in_play;
     }
   }
 
-  return { element, show };
+  return { element: h("div", { class: "settings" }, list), show };
 }

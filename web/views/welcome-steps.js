@@ -10,6 +10,7 @@ import { actionButton } from "./findings.js";
 import { modelPicker, modelTest } from "./model.js";
 import { segments, wordFor } from "./settings-controls.js";
 import { wakeTeacher } from "./wake.js";
+import { grants, hubOffer, speechChoice } from "./welcome-android.js";
 
 /** @typedef {import("../words.js").Words} Words */
 
@@ -88,9 +89,13 @@ function hello() {
   return {
     picture: portrait({ size: 168, mood: "wave" }),
     title: _("Hello, I am Hob"),
-    blurb: _(
-      "I live on this computer. I can use your apps for you, remember what matters, and keep my promises. Let us take a minute to settle in.",
-    ),
+    blurb: state.android
+      ? _(
+          "I live on this phone. I can use your apps for you, remember what matters, and keep my promises. Let us take a minute to settle in.",
+        )
+      : _(
+          "I live on this computer. I can use your apps for you, remember what matters, and keep my promises. Let us take a minute to settle in.",
+        ),
     body: h(
       "ul",
       { class: "list" },
@@ -140,15 +145,17 @@ function model() {
 
   /** A failed test holds the guide back once, so that it is seen. */
   async function leave() {
-    if (!picker.isChanged()) return true;
+    if (picker.element.hidden || !picker.isChanged()) return true;
     await picker.save();
     return test.run();
   }
 
   return {
     title: _("What shall I think with?"),
-    blurb: _("The built-in model is private and free. A server is usually quicker and cleverer."),
-    body: [picker.element, test.element],
+    blurb: state.android
+      ? _("A model server of your choice, or the Hob on your computer.")
+      : _("The built-in model is private and free. A server is usually quicker and cleverer."),
+    body: [state.android && hubOffer(picker.element), picker.element, test.element],
     show: picker.load,
     leave,
   };
@@ -157,12 +164,19 @@ function model() {
 /** @returns {Step} */
 function voice() {
   const { element, show, hide } = wakeTeacher();
+  const speech = state.android ? speechChoice() : undefined;
 
   return {
     title: _("Shall we talk aloud?"),
-    blurb: _("Click me and speak, or teach me a phrase to wake to. You can always type instead."),
-    body: [h("ul", { class: "list" }, choice("mute", _("My answers"), ["off", "on"])), element],
-    show,
+    blurb: speech
+      ? _("Tap me and speak, or teach me a phrase to wake to. You can always type instead.")
+      : _("Click me and speak, or teach me a phrase to wake to. You can always type instead."),
+    body: [
+      h("ul", { class: "list" }, choice("mute", _("My answers"), ["off", "on"])),
+      speech?.element,
+      element,
+    ],
+    show: () => Promise.all([show(), speech?.show()]),
     hide,
   };
 }
@@ -171,16 +185,24 @@ function voice() {
 function gestures() {
   return {
     picture: portrait({ size: 112, mood: "wink" }),
-    title: _("I am the ball on your desktop"),
+    title: state.android ? _("I am the ball above your apps") : _("I am the ball on your desktop"),
     blurb: _("I keep out of your way, and five gestures are all you need."),
     body: h(
       "ul",
       { class: "list" },
-      point("microphone", _("Click"), _("I listen.")),
-      point("stop", _("Click three times"), _("I stop at once, whatever I am doing.")),
+      point("microphone", state.android ? _("Tap") : _("Click"), _("I listen.")),
+      point(
+        "stop",
+        state.android ? _("Tap three times") : _("Click three times"),
+        _("I stop at once, whatever I am doing."),
+      ),
       point("chat", _("Press and hold"), _("This card opens.")),
       point("move", _("Drag"), _("I go where you put me.")),
-      point("looks", _("Swipe or scroll"), _("I try on the next look.")),
+      point(
+        "looks",
+        state.android ? _("Flick sideways") : _("Swipe or scroll"),
+        _("I try on the next look."),
+      ),
     ),
   };
 }
@@ -229,12 +251,20 @@ function promises() {
           _("What I did is written down, and you can read it under Trust."),
         ),
       ),
-      h("ul", { class: "list login" }, login),
+      !state.android && h("ul", { class: "list login" }, login),
     ],
     show,
   };
 }
 
 export function makeSteps() {
-  return [hello(), look(), model(), voice(), gestures(), promises()];
+  return [
+    hello(),
+    look(),
+    ...(state.android ? [grants()] : []),
+    model(),
+    voice(),
+    gestures(),
+    promises(),
+  ];
 }

@@ -151,6 +151,8 @@ export function composer(ask) {
 
   words.addEventListener("input", update);
   words.addEventListener("keydown", (event) => {
+    // A phone's keyboard has no Shift+Enter, so there the button sends.
+    if (state.android && !event.ctrlKey) return;
     // An input method's own Enter only chooses its characters. WebKit tells that by the key code.
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
       return;
