@@ -33,7 +33,8 @@
         python3-dbusmock wl-clipboard qrencode gstreamer1.0-tools
     )
     FULL_PACKAGES=(
-        aapt zipalign zip dexdump libreoffice-calc libreoffice-writer libreoffice-gtk3 python3-pyqt5
+        aapt zipalign zip dexdump libasm-java libanimal-sniffer-java
+        libreoffice-calc libreoffice-writer libreoffice-gtk3 python3-pyqt5
         gnome-shell pipewire pipewire-pulse wireplumber xdg-desktop-portal xdg-desktop-portal-gnome
         libgl1-mesa-dri qtwayland5 gcin-voice
         evolution-data-server gir1.2-ecal-2.0 gir1.2-ebook-1.2 haproxy nginx-light avahi-daemon avahi-utils

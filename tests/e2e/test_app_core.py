@@ -1,9 +1,54 @@
 """The core as the Android app starts it, with a stand-in for the Java shell."""
 
+import base64
+
+import pytest
+from harness import card as cards
 from harness.app_shell import app_shell
+from playwright.sync_api import expect
 
 
 def test_the_core_serves_until_its_pipe_ends(hob):
     with app_shell(hob) as shell:
         assert hob.pending() == []
     assert shell.core.returncode == 0
+
+
+def test_names_keys_and_wakefulness_come_from_the_shell(hob, server):
+    hob.env["HOB_LLM_BASE_URL"] = server.url.replace("127.0.0.1", "model.test")
+    handlers = {
+        "system.resolve": lambda _: ["127.0.0.1"],
+        "keys.probe": lambda _: None,
+        "keys.seal": lambda params: {"sealed": params["clear"][::-1]},
+        "keys.open": lambda params: {"clear": params["sealed"][::-1]},
+    }
+    with app_shell(hob, handlers) as shell:
+        assert hob.output("ask", "Hello").strip() == "Hello."
+        assert shell.expect("system.resolve")["name"] == "model.test"
+        assert shell.expect("system.proxy") == {"host": "model.test", "secure": False}
+        assert shell.expect("system.busy") == {"active": True}
+        sealed = shell.expect("keys.seal")
+    assert (hob.home / f"data/keyring/{sealed['id']}.sealed").read_text() == sealed["clear"][::-1]
+    assert "value" not in (hob.home / "data/keys.json").read_text()
+
+
+def paper(name):
+    text = base64.b64encode(f"All about {name}".encode()).decode()
+    return {"name": name, "type": "text/plain", "base64": text}
+
+
+@pytest.mark.full
+def test_what_is_shared_is_attached_and_not_sent(hob, server, headless):
+    waiting = [paper("quince.txt")]
+    with app_shell(hob, {"system.take": lambda _: waiting.pop() if waiting else {}}) as shell:
+        card = cards.Card(headless, hob)
+        page = card.open("chat")
+        expect(page.locator(".papers")).to_contain_text("quince.txt")
+        waiting.append(paper("medlar.txt"))
+        shell.tell("system.shared")
+        expect(page.locator(".papers")).to_contain_text("medlar.txt")
+        assert not server.requests
+        page.get_by_role("button", name="Send").click()
+        expect(page.get_by_text("Hello.")).to_be_visible()
+        card.close()
+    assert b"All about medlar.txt" in server.requests[0].raw

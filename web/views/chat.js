@@ -111,6 +111,20 @@ function sceneChip() {
   return chip;
 }
 
+/**
+ * Fetches what the person has shared with the Android app.
+ * @param {(files: File[]) => Promise<unknown>} attach
+ */
+async function takeShared(attach) {
+  while (state.android) {
+    const { name, type, base64 } = await request("android.shared").catch(() => ({}));
+    if (!name) return;
+
+    const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+    await attach([new File([bytes], name, { type })]);
+  }
+}
+
 /** @type {import("../router.js").View} */
 export default {
   name: "chat",
@@ -152,6 +166,9 @@ export default {
     });
     on("tool.end", ({ name }) => CHANGERS.includes(name) && attempt(() => log.load()));
     on("ready", () => attempt(() => log.load()));
+    on("ready", () => takeShared(writing.attach));
+    on("shared", () => takeShared(writing.attach));
+    takeShared(writing.attach);
     root.addEventListener("dragover", (event) => event.preventDefault());
     root.addEventListener("drop", (event) => {
       const dropped = event.dataTransfer;

@@ -65,6 +65,8 @@ on_shell_event(const char *kind, json_t *data, gpointer unused)
         move_to_zone(json_get_text(data, "name"));
     else if (living.app && g_str_equal(kind, "system.network"))
         bus_emit(living.app->bus, "network", json_object());
+    else if (living.app && g_str_equal(kind, "system.shared"))
+        bus_emit(living.app->bus, "shared", json_object());
     else if (living.app && g_str_equal(kind, "system.stop"))
         app_stop(living.app, _("Stopped from Hob's notification."));
 }

@@ -14,9 +14,9 @@ void
 card_android_fit_setting(json_t *row)
 {
     static const char *const idle[] = {
-        "llm_gpu",        "llm_idle_seconds", "body",     "folders",  "calendars", "contacts",
-        "own_emails",     "evolution",        "camera",   "dog_port", "link",      "link_services",
-        "recap_projects", "keystore",         "hub_port", NULL,
+        "llm_gpu",  "llm_idle_seconds", "body",           "folders",  "calendars",
+        "contacts", "own_emails",       "evolution",      "camera",   "dog_port",
+        "link",     "link_services",    "recap_projects", "hub_port", NULL,
     };
     static const char *const helps[][2] = {
         { "theme", N_("The colours of the card. auto: as the phone has them.") },
@@ -62,7 +62,19 @@ serve_save(App *app, const json_t *args, GTask *reply)
                                 "The Android app saves a \"name\" with a \"path\" or a \"text\".");
 }
 
+/* The next file that was shared with Hob, as {name, type, base64}, or {}. */
+static void
+serve_shared(App *app, const json_t *args, GTask *reply)
+{
+    if (framework_is_attached())
+        framework_call_async("system.take", NULL, FRAMEWORK_PATIENCE_MS,
+                             g_task_get_cancellable(reply), card_pass_on, g_object_ref(reply));
+    else
+        card_reply(reply, NULL, NULL);
+}
+
 const CardRequest card_android_requests[] = {
+    { "android.shared", .serve = serve_shared },
     { "android.save", .only_waits = TRUE, .serve = serve_save },
     { NULL },
 };

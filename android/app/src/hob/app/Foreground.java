@@ -28,6 +28,7 @@ public final class Foreground extends Service {
     private static boolean busy;
     private static String status;
     private static String problem;
+    private int declared;
 
     /** What Android gives an app that is out of sight only if its service says so. */
     public enum Use {
@@ -103,8 +104,8 @@ public final class Foreground extends Service {
     }
 
     private static void refresh() {
-        if (running != null) {
-            running.declare();
+        if (running != null && !running.declare()) {
+            running.declare(running.declared & running.wanted());
         }
     }
 
@@ -147,12 +148,16 @@ public final class Foreground extends Service {
     }
 
     private boolean declare() {
+        return declare(wanted());
+    }
+
+    private int wanted() {
         int types = 0;
 
         for (Use use : USES) {
             types |= isGranted(use) ? use.type : 0;
         }
-        return declare(types);
+        return types;
     }
 
     private boolean declare(int types) {
@@ -161,6 +166,7 @@ public final class Foreground extends Service {
 
         try {
             startForeground(NOTIFICATION, notification(), base | types);
+            declared = types;
             return true;
         } catch (SecurityException | IllegalStateException refused) {
             Log.w(Core.TAG, "Android refuses the service's types " + types, refused);

@@ -53,20 +53,16 @@ final class Line {
         return status;
     }
 
-    /** False if the frame is too long for the core. */
+    /** False if the frame is too long for the core, or that has stopped reading. */
     boolean send(String frame) {
         byte[] bytes = (frame + "\n").getBytes(StandardCharsets.UTF_8);
 
-        if (bytes.length > MAX_LINE_BYTES) {
+        if (bytes.length > MAX_LINE_BYTES || unsentBytes.get() > MAX_UNSENT_BYTES) {
+            Log.e(Core.TAG, "The core cannot take a frame of " + bytes.length + " bytes.");
             return false;
         }
-        if (unsentBytes.addAndGet(bytes.length) > MAX_UNSENT_BYTES) {
-            Log.e(Core.TAG, "The core has stopped reading, so it is ended.");
-            process.destroy();
-        } else {
-            unsent.add(bytes);
-        }
-        return true;
+        unsentBytes.addAndGet(bytes.length);
+        return unsent.add(bytes);
     }
 
     /** The core ends when its input does. */

@@ -60,6 +60,8 @@ public final class SystemPart extends Part {
                 return Network.addresses(params.getString("name"));
             case "system.proxy":
                 return Network.proxies(params.getString("host"), params.getBoolean("secure"));
+            case "system.take":
+                return Shares.take();
             default:
                 return super.serve(method, params, cancel);
         }

@@ -8,6 +8,8 @@ import android.content.Intent;
 import android.net.ConnectivityManager;
 import hob.app.AppTest;
 import hob.app.Command;
+import hob.app.Core;
+import hob.app.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -106,6 +108,16 @@ public final class SystemTest extends AppTest {
                     new Intent(Intent.ACTION_TIMEZONE_CHANGED).putExtra(Intent.EXTRA_TIMEZONE, id));
             await(id, () -> areAtNine(id));
         }
+    }
+
+    @Test
+    public void whatIsDeliveredWakesTheCoreAndWaitsForIt() throws Exception {
+        Core.deliver(context, "system.zone",
+                Json.of("name", Surroundings.exportZone(context, ZoneId.of("Asia/Kathmandu"))));
+        await("the core", Core::isReady);
+        call("todo", "what", "Winter", "cron", "0 9 10 1 *");
+        call("todo", "what", "Summer", "cron", "0 9 10 7 *");
+        await("the zone", () -> areAtNine("Asia/Kathmandu"));
     }
 
     private boolean areAtNine(String id) throws Exception {
