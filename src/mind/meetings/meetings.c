@@ -1,6 +1,7 @@
 /* Which meeting is being recorded, who waits for it, and what follows its end. */
 #include "mind/meetings/meetings.h"
 
+#include "base/framework.h"
 #include "mind/brain.h"
 #include "mind/meetings/plea.h"
 #include "mind/meetings/sitting.h"
@@ -54,7 +55,10 @@ on_begun(Sitting *sitting, gpointer data)
                  json_pack("{sb sI ss sO}", "recording", TRUE, "id", (json_int_t)attendance->id,
                            "title", title, "started_at", json_object_get(meeting, "started_at")));
     if (attendance->starter && json_get_bool(attendance->starter->args, "announce"))
-        tell(attendance, _("Hob is recording “%s”. End it with: hob meetings stop"), title);
+        tell(attendance,
+             framework_is_attached() ? _("Hob is recording “%s”. Tap the ball to end it.")
+                                     : _("Hob is recording “%s”. End it with: hob meetings stop"),
+             title);
     plea_answer(g_steal_pointer(&attendance->starter), meeting, NULL);
 }
 

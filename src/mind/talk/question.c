@@ -1,5 +1,6 @@
 #include "mind/talk/question.h"
 
+#include "base/framework.h"
 #include "base/text.h"
 #include "voice/ear/words.h"
 
@@ -15,6 +16,8 @@ question_takes_speech(const json_t *question)
 static gboolean
 point_to_approval(Talk *talk)
 {
+    if (framework_is_attached())
+        return talk_say(talk, _("An approval is waiting on the screen. I cannot take it by voice."));
     return talk_say(talk, _("An approval is waiting, which I cannot take by voice. "
                             "To see it, run “hob approvals”."));
 }
