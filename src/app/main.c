@@ -9,12 +9,9 @@
 #include <signal.h>
 #include <stdio.h>
 
-/* The first is the default. NULL sets groups apart in the help. */
+/* NULL sets groups apart in the help. */
 /* clang-format off */
 static const Command *const commands[] = {
-#ifdef HOB_ANDROID
-    &android_command,
-#else
     &run_command, &ask_command, &chat_command, &listen_command, &card_command, &stop_command,
     &quit_command, NULL,
     &approvals_command, &allow_command, &deny_command, &answer_command, &defer_command,
@@ -26,7 +23,6 @@ static const Command *const commands[] = {
     &export_command, &import_command, &wipe_command, NULL,
     &setup_command, &config_command, &autostart_command, &launcher_command, &gnome_command,
     &doctor_command, &call_command, &tools_command, &outline_command, &android_command,
-#endif
 };
 /* clang-format on */
 
@@ -79,7 +75,7 @@ dispatch(char **words)
     if (help)
         return print_help();
     if (!words[0] || *first == '-')
-        return command_run(commands[0], words);
+        return command_run(&run_command, words);
 
     const Command *command = find_command(first);
     if (command)

@@ -55,7 +55,7 @@ subdir('moving')
 subdir('pocket')
 
 if for_android
-  program_sources = files('commands/android.c', 'commands/command.c', 'commands/run.c', 'main.c')
+  program_sources = files('android/main.c', 'commands/android.c', 'commands/command.c', 'commands/run.c')
   subdir_done()
 endif
 

@@ -20,6 +20,12 @@ static const struct {
 };
 
 char *
+companion_program(GError **error)
+{
+    return g_file_read_link("/proc/self/exe", error);
+}
+
+char *
 companion_path(const char *file, GError **error)
 {
     return error_null(error, HOB_ERROR_UNAVAILABLE, _("Hob on a phone lacks the part “%s”."), file);
