@@ -1,1 +1,2 @@
-sources += files('android-device.c', 'calls.c', 'diary.c', 'grants.c', 'lens.c', 'senses.c', 'state.c')
+sources += files('android-device.c', 'apps.c', 'calls.c', 'diary.c', 'grants.c')
+sources += files('lens.c', 'senses.c', 'state.c')

@@ -6,6 +6,8 @@ import android.app.ActivityManager.RunningAppProcessInfo;
 import android.content.ActivityNotFoundException;
 import android.content.Context;
 import android.content.Intent;
+import android.content.pm.PackageManager;
+import android.content.pm.ResolveInfo;
 import android.net.Uri;
 import android.provider.Settings;
 import android.view.accessibility.AccessibilityManager;
@@ -17,6 +19,31 @@ import org.json.JSONObject;
 /** Starts other apps' screens, and our own, from a service. */
 final class Activities {
     private Activities() {
+    }
+
+    /** The launcher's apps: each package's label. */
+    static JSONObject list(Context context) throws JSONException {
+        PackageManager packages = context.getPackageManager();
+        Intent icons = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
+        JSONObject labels = new JSONObject();
+
+        for (ResolveInfo icon : packages.queryIntentActivities(icons, 0)) {
+            if (!labels.has(icon.activityInfo.packageName)) {
+                labels.put(icon.activityInfo.packageName, icon.loadLabel(packages).toString());
+            }
+        }
+        return labels;
+    }
+
+    static void start(Context context, JSONObject wish) throws Refusal, JSONException {
+        Intent intent = wish.has("launch")
+                ? context.getPackageManager().getLaunchIntentForPackage(wish.getString("launch"))
+                : read(context, wish);
+
+        if (intent == null) {
+            throw Refusal.missing("That app has no screen to open.");
+        }
+        start(context, intent);
     }
 
     static void start(Context context, Intent intent) throws Refusal {
@@ -47,7 +74,7 @@ final class Activities {
                 || process.importance <= RunningAppProcessInfo.IMPORTANCE_FOREGROUND;
     }
 
-    static Intent read(Context context, JSONObject wish) throws JSONException {
+    private static Intent read(Context context, JSONObject wish) throws JSONException {
         Intent intent = new Intent(wish.getString("action"));
         JSONObject extras = wish.has("extras") ? wish.getJSONObject("extras") : new JSONObject();
 
@@ -55,6 +82,9 @@ final class Activities {
             intent.setData(Uri.fromParts("package", context.getPackageName(), null));
         } else if (wish.has("data")) {
             intent.setData(Uri.parse(wish.getString("data")));
+        }
+        if (wish.has("category")) {
+            intent.addCategory(wish.getString("category"));
         }
         for (Iterator<String> keys = extras.keys(); keys.hasNext();) {
             String key = keys.next();

@@ -26,8 +26,10 @@ public final class DevicePart extends Part {
                 return granted(strings(params.getJSONArray("permissions")));
             case "device.ask":
                 return ask(strings(params.getJSONArray("permissions")));
+            case "device.apps":
+                return Activities.list(context);
             case "device.start":
-                Activities.start(context, Activities.read(context, params));
+                Activities.start(context, params);
                 return null;
             case "device.battery":
                 return State.battery(context);
