@@ -3,9 +3,10 @@
 import base64
 
 import pytest
+from playwright.sync_api import expect
+
 from harness import card as cards
 from harness.app_shell import app_shell
-from playwright.sync_api import expect
 
 
 def test_the_core_serves_until_its_pipe_ends(hob):
