@@ -33,8 +33,7 @@ public final class Foreground extends Service {
     /** What Android gives an app that is out of sight only if its service says so. */
     public enum Use {
         MICROPHONE(ServiceInfo.FOREGROUND_SERVICE_TYPE_MICROPHONE,
-                Manifest.permission.RECORD_AUDIO),
-        CAMERA(ServiceInfo.FOREGROUND_SERVICE_TYPE_CAMERA, Manifest.permission.CAMERA);
+                Manifest.permission.RECORD_AUDIO);
 
         private final int type;
         private final String permission;
