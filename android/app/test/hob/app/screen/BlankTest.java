@@ -128,8 +128,8 @@ public final class BlankTest extends OnGlass {
         assertFalse(seen, seen.contains("Allow") || seen.contains("pay"));
         assertHas(refusal("tap_by_coordinates", "x", 500, "y", 125), "only for the person");
         assertFalse(call("read_text").toString().contains("pay"));
-        assertNotEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot")).getPixel(400, 80));
-        assertEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot")).getPixel(400, 290));
+        assertNotEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot", "grid", false)).getPixel(400, 80));
+        assertEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot", "grid", false)).getPixel(400, 290));
         call("tap_screen_element", "eid", eid(seen, "Mark as read"));
         assertEquals(List.of("Mark as read"), pressed);
     }

@@ -82,7 +82,7 @@ public final class ScreenTest extends OnGlass {
         app.add(button("Star"), ROW).setOnLongClickListener(null);
 
         Command hold = begin("call", "long_press_screen_element",
-                "{\"duration_ms\": 10000, \"eid\": \"" + find("Star") + "\"}");
+                "{\"duration_ms\": 5000, \"eid\": \"" + find("Star") + "\"}");
         await("the finger", glass::isTouched);
         hob("stop");
         hold.status();
@@ -109,7 +109,7 @@ public final class ScreenTest extends OnGlass {
         label(app, "").setBackgroundColor(Color.RED);
         glass.screenshotsTooSoon = 2;
 
-        Bitmap picture = decode(call("take_screenshot"));
+        Bitmap picture = decode(call("take_screenshot", "grid", false));
         assertEquals(1280, picture.getHeight());
         assertEquals(Color.RED, picture.getPixel(250, 190));
         assertEquals(Color.WHITE, picture.getPixel(250, 700));
