@@ -42,7 +42,7 @@ public abstract class AppTest {
     private final List<Command> commands = new ArrayList<>();
     private Path programs;
 
-    /** Turns the main looper, and Android's clock, until the condition is neither null nor false. */
+    /** Turns the main looper, and Android's clock, until it gives neither null nor false. */
     public static <T> T await(String what, Callable<T> condition) {
         long deadline = System.currentTimeMillis() + 90_000;
 

@@ -61,6 +61,7 @@ public final class KeeperTest extends AppTest {
     }
 
     private String shown(String extra) {
-        return "" + shadowOf(service.get()).getLastForegroundNotification().extras.get(extra);
+        return "" + shadowOf(service.get()).getLastForegroundNotification().extras
+                .getCharSequence(extra);
     }
 }

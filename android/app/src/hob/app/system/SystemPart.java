@@ -5,6 +5,7 @@ import android.content.Context;
 import android.content.Intent;
 import android.content.IntentFilter;
 import android.net.ConnectivityManager;
+import android.net.ConnectivityManager.NetworkCallback;
 import android.os.CancellationSignal;
 import android.os.PowerManager;
 import android.util.Log;
@@ -37,13 +38,12 @@ public final class SystemPart extends Part {
         }
     };
 
-    private final ConnectivityManager.NetworkCallback networkWatch =
-            new ConnectivityManager.NetworkCallback() {
-                @Override
-                public void onAvailable(android.net.Network network) {
-                    Core.tell("system.network", null);
-                }
-            };
+    private final NetworkCallback networkWatch = new NetworkCallback() {
+        @Override
+        public void onAvailable(android.net.Network network) {
+            Core.tell("system.network", null);
+        }
+    };
 
     public SystemPart(Context context) {
         this.context = context;

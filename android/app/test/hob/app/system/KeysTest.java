@@ -2,9 +2,11 @@ package hob.app.system;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import hob.app.AppTest;
+import hob.app.Refusal;
 import java.nio.file.Files;
 import java.security.Security;
 import java.util.Map;
@@ -60,6 +62,14 @@ public final class KeysTest extends AppTest {
         assertTrue(call("list_todos").toString().contains("quince"));
         assertEquals(file, keysFile());
         assertEquals(keys, keystore.keys);
+    }
+
+    @Test
+    public void theSelfChecksTrialLeavesNoKey() throws Exception {
+        new KeysPart().serve("keys.try", null, null);
+        keystore.forgetful = true;
+        assertThrows(Refusal.class, () -> new KeysPart().serve("keys.try", null, null));
+        assertEquals(Map.of(), keystore.keys);
     }
 
     @Test
