@@ -162,6 +162,9 @@ public final class CardActivity extends Activity {
             web = web != null ? web : new CardView(this);
         } catch (AndroidRuntimeException noWebView) {
             Log.e(Core.TAG, "There is no WebView", noWebView);
+        }
+        if (web == null || web.isTooOld()) {
+            dropWeb();
             showDoorstep(R.string.face_no_web_view);
             return;
         }

@@ -16,9 +16,12 @@ import hob.app.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Shows the card and nothing else. It has no bridge: a page's cage would share it. */
 final class CardView extends WebView {
+    private static final int OLDEST_CHROME = 93;
     private static final List<String> OUTSIDE_SCHEMES = Arrays.asList("http", "https", "mailto");
 
     private final CardActivity activity;
@@ -40,6 +43,14 @@ final class CardView extends WebView {
         setBackgroundColor(Color.TRANSPARENT);
         setWebViewClient(new Warden());
         setWebChromeClient(new Chooser());
+    }
+
+    /** A phone that has never updated its WebView has one that cannot parse the card. */
+    boolean isTooOld() {
+        Matcher version = Pattern.compile("Chrome/(\\d{1,4})\\.")
+                .matcher(getSettings().getUserAgentString());
+
+        return version.find() && Integer.parseInt(version.group(1)) < OLDEST_CHROME;
     }
 
     void signOut() {

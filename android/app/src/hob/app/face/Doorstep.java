@@ -62,7 +62,7 @@ final class Doorstep extends ScrollView implements Runnable {
     public void run() {
         Button again = style.button("primary", activity.getString(R.string.face_again));
         Button about = style.button("plain", activity.getString(R.string.face_app_info));
-        String trouble = Core.isReady() ? null : Core.TAG;
+        String trouble = Core.trouble();
         TextView report = style.text("command", Build.MANUFACTURER + " " + Build.MODEL
                 + ", Android " + Build.VERSION.RELEASE + (trouble == null ? "" : "\n" + trouble));
 
