@@ -16,6 +16,8 @@ import org.json.JSONObject;
 final class Scenery implements Runnable {
     private static final int WIDEST_DP = 420;
     private static final int WIDEST_CHIP_DP = 240;
+    /** It is kept free, or the ball would jump when a chip comes. */
+    private static final int CHIP_ROOM_DP = 36;
     private static final int GAP_DP = 4;
 
     final Prompts prompts;
@@ -112,14 +114,14 @@ final class Scenery implements Runnable {
     @Override
     public void run() {
         WindowMetrics screen =
-                context.getSystemService(WindowManager.class).getMaximumWindowMetrics();
+                context.getSystemService(WindowManager.class).getCurrentWindowMetrics();
         Rect area = areaOf(screen);
         boolean shows = isWanted && !isCardUp;
         boolean asks = prompts.showFirst(style);
         Rect chip = !hasChip ? new Rect() : measure(signs.chip.view, MeasureSpec.AT_MOST,
                 Style.dp(context, WIDEST_CHIP_DP), area.height());
-        Rect body = ball.placeIn(
-                new Rect(area.left, area.top, area.right, area.bottom - chip.height()));
+        int footing = Math.max(chip.height(), Style.dp(context, CHIP_ROOM_DP));
+        Rect body = ball.placeIn(new Rect(area.left, area.top, area.right, area.bottom - footing));
         Rect taken = new Rect(body.left, body.top, body.right, body.bottom + chip.height());
 
         glow.put(isWanted && face.optBoolean("busy"), screen.getBounds(), aside);

@@ -35,7 +35,7 @@ final class Style {
                 || (!theme.equals("light") && night == Configuration.UI_MODE_NIGHT_YES);
         ground = isDark ? 0xff171412 : 0xfff4eee5;
         paper = isDark ? 0xff201c19 : 0xfffcfaf6;
-        sunken = isDark ? 0xff3a332d : 0xfff1ebe1;
+        sunken = isDark ? 0xff3a332d : 0xffe9e1d4;
         edge = isDark ? 0xff7f7468 : 0xff94897b;
         ink = isDark ? 0xfff1e9df : 0xff2b2420;
         soft = isDark ? 0xffb5a99c : 0xff6a5f55;

@@ -156,7 +156,8 @@ public final class LauncherTest extends AppTest {
         Intent chooser = await("the chooser",
                 () -> shadowOf(card.get()).getNextStartedActivityForResult()).intent;
         assertEquals("icon.svg", chooser.getStringExtra(Intent.EXTRA_TITLE));
-        shadowOf(card.get()).receiveResult(chooser, Activity.RESULT_OK, new Intent().setData(chosen));
+        shadowOf(card.get()).receiveResult(chooser, Activity.RESULT_OK,
+                new Intent().setData(chosen));
         assertTrue(saving.get().getBoolean("saved"));
         assertTrue(written.toString().startsWith("<svg"));
     }

@@ -27,7 +27,8 @@ public final class Overlays {
 
     public static List<View> all() {
         return WindowInspector.getGlobalWindowViews().stream()
-                .filter(view -> layout(view).type == LayoutParams.TYPE_APPLICATION_OVERLAY).toList();
+                .filter(view -> layout(view).type == LayoutParams.TYPE_APPLICATION_OVERLAY)
+                .toList();
     }
 
     public static View find(String title) {
