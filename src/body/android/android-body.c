@@ -134,6 +134,8 @@ body_list_apps(Body *body, GCancellable *cancel, GError **error)
 static gboolean
 body_launch(Body *body, const char *id, GCancellable *cancel, GError **error)
 {
+    if (handset_is_blind(cancel))
+        return android_launch(id, cancel, error);
     return begin_action(body, 0, cancel, error) &&
            end_action(body, handset_launch(id, cancel, error), cancel, error);
 }
@@ -141,6 +143,8 @@ body_launch(Body *body, const char *id, GCancellable *cancel, GError **error)
 static gboolean
 body_open_url(Body *body, const char *url, GCancellable *cancel, GError **error)
 {
+    if (handset_is_blind(cancel))
+        return android_open_url(url, cancel, error);
     return begin_action(body, 0, cancel, error) &&
            end_action(body, handset_open_url(url, cancel, error), cancel, error);
 }

@@ -67,6 +67,14 @@ handset_is_locked(void)
     return !display || json_get_bool(display, "locked");
 }
 
+gboolean
+handset_is_blind(GCancellable *cancel)
+{
+    g_autoptr(json_t) display = handset_ask("screen.display", NULL, 0, cancel, NULL);
+
+    return display && !json_get_bool(display, "locked") && !json_get_bool(display, "enabled");
+}
+
 static json_t *
 measure(Handset *handset, GCancellable *cancel, GError **error)
 {

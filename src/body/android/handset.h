@@ -42,6 +42,9 @@ gboolean handset_try(const char *method, json_t *params, int busy_ms, gboolean *
 /* From any thread, and without the service. In doubt it is locked. */
 gboolean handset_is_locked(void);
 
+/* Whether the phone is unlocked and the service switched off. Apps can then still be opened. */
+gboolean handset_is_blind(GCancellable *cancel);
+
 /* Begins every use of the screen: finds the service, and measures the screen. */
 gboolean handset_reach(Handset *handset, GCancellable *cancel, GError **error);
 

@@ -66,6 +66,20 @@ has_id(const Node *node, const char *id)
     return g_strcmp0(node->id, id) == 0;
 }
 
+static gboolean
+is_list(const Node *node)
+{
+    return node_is(node, "List") || node_scrolls(node);
+}
+
+/* It stands in the page's list, and some makers let it be tapped. */
+static gboolean
+heads_page(const Node *node)
+{
+    return node_is_document(node) ||
+           (node->id && TEXT_MENTIONS(node->id, "entity_header", "app_snippet"));
+}
+
 /* The notification or the row of a list that the node is in; NULL if it speaks for the page. */
 static Node *
 row_of(const Node *root, const Node *node)
@@ -73,13 +87,15 @@ row_of(const Node *root, const Node *node)
     g_autoptr(GPtrArray) lineage = lineage_of(root, node);
     Node *row = NULL;
 
-    for (guint i = 0; i + 1 < lineage->len && !node_is_document(node); i++) {
+    if (lineage_find(root, node, heads_page))
+        return NULL;
+    for (guint i = 0; i + 1 < lineage->len; i++) {
         Node *each = lineage->pdata[i];
         const Node *parent = lineage->pdata[i + 1];
 
         if (has_id(parent, "notification_stack_scroller") ||
             has_id(each, "expandableNotificationRow") ||
-            (!row && each->flags & NODE_CLICKABLE && lineage_find(root, parent, node_scrolls)))
+            (!row && each->flags & NODE_CLICKABLE && lineage_find(root, parent, is_list)))
             row = each;
     }
     return row;

@@ -81,7 +81,8 @@ final class Reader {
         if (root != null && root.facts().packageName != null) {
             service.packages.put(window.id, root.facts().packageName.toString());
         }
-        return service.packages.get(window.id);
+        String known = service.packages.get(window.id);
+        return known != null ? known : service.announced.get(window.id);
     }
 
     private static boolean isVisible(Window window) {

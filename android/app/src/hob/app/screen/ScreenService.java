@@ -8,7 +8,6 @@ import android.provider.Settings;
 import android.util.LruCache;
 import android.view.accessibility.AccessibilityEvent;
 import hob.app.Core;
-import hob.app.Json;
 import hob.framework.Events;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,6 +23,8 @@ public final class ScreenService extends AccessibilityService {
 
     /** Whose each window is, since to ask its app means waiting for one that hangs. */
     final LruCache<Integer, String> packages = new LruCache<>(KEPT_WINDOWS);
+    /** The same by hearsay, for a window that gives no root. */
+    final LruCache<Integer, String> announced = new LruCache<>(KEPT_WINDOWS);
 
     private int connection;
 
@@ -65,7 +66,6 @@ public final class ScreenService extends AccessibilityService {
     private static void become(ScreenService service) {
         connected = service;
         CHANGES.windowsChanged();
-        Core.tell("screen.service", Json.of("on", service != null));
         for (Runnable watcher : WATCHERS) {
             watcher.run();
         }
@@ -104,10 +104,12 @@ public final class ScreenService extends AccessibilityService {
     @Override
     public void onAccessibilityEvent(AccessibilityEvent event) {
         String from = String.valueOf(event.getPackageName());
-        int type = event.getEventType();
+        boolean opens = event.getEventType() == AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED;
 
-        if (type == AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED
-                || type == AccessibilityEvent.TYPE_WINDOWS_CHANGED) {
+        if (opens && event.getPackageName() != null) {
+            announced.put(event.getWindowId(), from);
+        }
+        if (opens || event.getEventType() == AccessibilityEvent.TYPE_WINDOWS_CHANGED) {
             CHANGES.windowsChanged();
         }
         // Hob's own card keeps changing while it works.

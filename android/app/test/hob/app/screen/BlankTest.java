@@ -86,6 +86,7 @@ public final class BlankTest extends OnGlass {
 
         stranger.answer = Answer.NOTHING;
         assertHas(look(), "keeps its elements");
+        assertHas(look(), "org.example.bank");
         glass.close(stranger);
 
         look();

@@ -1,5 +1,7 @@
 package hob.app.screen;
 
+import static org.robolectric.Shadows.shadowOf;
+
 import android.accessibilityservice.GestureDescription.TouchPoint;
 import android.app.Activity;
 import android.content.Context;
@@ -116,7 +118,7 @@ final class Glass {
         place.setMargins(bounds.left, bounds.top, 0, 0);
         host.addView(pane.root, place);
         panes.add(0, pane);
-        announce(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED, app);
+        announce(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED, pane);
         return pane;
     }
 
@@ -126,13 +128,14 @@ final class Glass {
         if (focused == pane) {
             focused = panes.isEmpty() ? null : panes.get(0);
         }
-        announce(AccessibilityEvent.TYPE_WINDOWS_CHANGED, null);
+        announce(AccessibilityEvent.TYPE_WINDOWS_CHANGED, pane);
     }
 
-    void announce(int type, String app) {
+    private void announce(int type, Pane pane) {
         AccessibilityEvent event = AccessibilityEvent.obtain(type);
 
-        event.setPackageName(app);
+        event.setPackageName(pane.app);
+        shadowOf(event).setWindowId(pane.id);
         if (ScreenService.connected() != null) {
             ScreenService.connected().onAccessibilityEvent(event);
         }
@@ -171,7 +174,7 @@ final class Glass {
     void lift(int action) {
         if (touched != null) {
             send(action, last().getX(), last().getY());
-            announce(AccessibilityEvent.TYPE_WINDOW_CONTENT_CHANGED, touched.app);
+            announce(AccessibilityEvent.TYPE_WINDOW_CONTENT_CHANGED, touched);
             touched = null;
         }
     }

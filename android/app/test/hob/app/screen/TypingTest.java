@@ -157,18 +157,20 @@ public final class TypingTest extends OnGlass {
     }
 
     @Test
-    public void secretIsTypedButNeverShownOrBroadcast() throws Exception {
+    public void secretIsTypedButNeverShown() throws Exception {
         EditText password = field("Password", InputType.TYPE_TEXT_VARIATION_PASSWORD);
         String result = type("Password", SECRET, false) + look();
 
         assertEquals(SECRET, password.getText().toString());
-        assertFalse(result, result.contains("Plum"));
+        assertFalse(result, result.contains("Plum") || log().contains("Plum"));
+    }
 
+    @Test
+    public void secretNeverGoesToAdbKeyboard() throws Exception {
         stubborn("Pin", InputType.TYPE_TEXT_VARIATION_PASSWORD);
         shadowOf(context).grantPermissions(Manifest.permission.WRITE_SECURE_SETTINGS);
         assertHas(refusal("type_text", "eid", find("Pin"), "text", SECRET), "for a secret");
         assertHas(refusal("press_keys", "keys", "1"), "for a password");
         assertEquals(List.of(), heard);
-        assertFalse(log().contains(SECRET));
     }
 }
