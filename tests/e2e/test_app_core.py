@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import card as cards
-from harness.app_shell import app_shell
+from harness.app_shell import RefusalError, app_shell
 
 
 def test_the_core_serves_until_its_pipe_ends(hob):
@@ -53,3 +53,22 @@ def test_what_is_shared_is_attached_and_not_sent(hob, server, headless):
         expect(page.get_by_text("Hello.")).to_be_visible()
         card.close()
     assert b"All about medlar.txt" in server.requests[0].raw
+
+
+@pytest.mark.full
+def test_the_self_check_tries_the_keystore(hob, headless):
+    def fail(_):
+        raise RefusalError("Android's Keystore failed.")
+
+    with app_shell(hob) as shell:
+        card = cards.Card(headless, hob)
+        card.open("chat")
+        for level, handlers in {
+            "warn": {},
+            "fail": {"keys.probe": lambda _: None, "keys.try": fail},
+            "ok": {"keys.try": lambda _: None},
+        }.items():
+            shell.handlers |= handlers
+            findings = card.request("check.run", part="probes")["findings"]
+            assert [row["level"] for row in findings if row["id"] == "keystore"] == [level]
+        card.close()
