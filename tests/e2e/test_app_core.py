@@ -69,6 +69,6 @@ def test_the_self_check_tries_the_keystore(hob, headless):
             "ok": {"keys.try": lambda _: None},
         }.items():
             shell.handlers |= handlers
-            findings = card.request("check.run", part="probes")["findings"]
+            findings = card.request("check.run", part="probes")
             assert [row["level"] for row in findings if row["id"] == "keystore"] == [level]
         card.close()
