@@ -2,13 +2,15 @@
 
 #include "base/error.h"
 #include "base/framework.h"
+#include "base/wait.h"
+#include "mind/notifications/notification.h"
 
 #include <glib/gi18n.h>
 
 /* Notification's. */
 enum { FLAG_ONGOING = 0x2, FLAG_SERVICE = 0x40, FLAG_GROUP_SUMMARY = 0x200 };
 
-enum { REPLY_ID_CHARS = 12, MAX_REMEMBERED = 500 };
+enum { REPLY_ID_CHARS = 12, MAX_REMEMBERED = 500, ECHO_MS = 30 * 1000 };
 
 struct Shade {
     SourceListener listener;
@@ -71,9 +73,9 @@ is_own_reply(const json_t *raw)
         return TRUE;
 
     G_LOCK(last_reply);
-    gboolean is_echo =
-        !message && g_strcmp0(json_get_string(last_reply, "key"), json_get_text(raw, "key")) == 0 &&
-        g_str_has_suffix(text_of(raw), json_get_text(last_reply, "text"));
+    gboolean is_echo = !message && !deadline_passed(json_get_int(last_reply, "until", 0)) &&
+                       notification_shares(last_reply, raw, "key") &&
+                       g_str_has_suffix(text_of(raw), json_get_text(last_reply, "text"));
     G_UNLOCK(last_reply);
     return is_echo;
 }
@@ -240,6 +242,7 @@ shade_reply(const json_t *posting, const char *text, GCancellable *cancel, GErro
     G_LOCK(last_reply);
     json_decref(last_reply);
     last_reply = json_deep_copy(reply);
+    json_set_int(last_reply, "until", deadline_after_ms(ECHO_MS));
     G_UNLOCK(last_reply);
 
     g_autoptr(json_t) taken =

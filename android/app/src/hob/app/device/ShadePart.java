@@ -1,10 +1,8 @@
 package hob.app.device;
 
 import android.Manifest;
-import android.content.ComponentName;
 import android.content.Context;
 import android.os.CancellationSignal;
-import android.service.notification.NotificationListenerService;
 import hob.app.Json;
 import hob.app.Part;
 import hob.app.Refusal;
@@ -38,15 +36,6 @@ public final class ShadePart extends Part {
                 return null;
             default:
                 return super.serve(method, params, cancel);
-        }
-    }
-
-    /** Android does not always bind a listener again after its app was ended or updated. */
-    @Override
-    public void coreStarted() {
-        if (ShadeListener.connected() == null && isGranted()) {
-            NotificationListenerService.requestRebind(
-                    new ComponentName(context, ShadeListener.class));
         }
     }
 

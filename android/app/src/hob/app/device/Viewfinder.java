@@ -87,7 +87,9 @@ public final class Viewfinder extends Activity
         present = this;
         try {
             feed = new Feed(this, opening.optString("id"), this);
-            getWindow().addFlags(WindowManager.LayoutParams.FLAG_KEEP_SCREEN_ON);
+            // Secure, or a screenshot would be a picture without its sign.
+            getWindow().addFlags(WindowManager.LayoutParams.FLAG_KEEP_SCREEN_ON
+                    | WindowManager.LayoutParams.FLAG_SECURE);
             setContentView(layOut(feed.shownSize()));
         } catch (CameraAccessException | IllegalArgumentException gone) {
             fail("The camera cannot be used: " + gone.getMessage());
@@ -206,7 +208,7 @@ public final class Viewfinder extends Activity
     /** The whole frame shows, however the phone is held. Half a turn causes no new layout. */
     private void fit() {
         View room = (View) picture.getParent();
-        int quarters = getDisplay().getRotation();
+        int quarters = picture.getDisplay().getRotation();
         float width = quarters % 2 == 0 ? picture.getWidth() : picture.getHeight();
         float height = quarters % 2 == 0 ? picture.getHeight() : picture.getWidth();
         float scale = Math.min(room.getWidth() / width, room.getHeight() / height);

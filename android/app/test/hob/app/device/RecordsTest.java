@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.TimeZone;
 import org.json.JSONArray;
 import org.json.JSONObject;
+import org.junit.After;
 import org.junit.Test;
 import org.robolectric.annotation.Config;
 import org.robolectric.annotation.Implementation;
@@ -58,6 +59,11 @@ public final class RecordsTest extends DeviceCase {
     private static void add(Tables tables, String name, Object... row) {
         tables.database.execSQL("INSERT INTO " + name + " VALUES (?"
                 + ", ?".repeat(row.length - 1) + ")", row);
+    }
+
+    @After
+    public void closeTables() {
+        Tables.closeAll();
     }
 
     @Test
@@ -196,6 +202,7 @@ public final class RecordsTest extends DeviceCase {
 
             context.sendOrderedBroadcast(shadowOf(report).getSavedIntent(), null, null, null,
                     results[i], null, null);
+            shadowOf(context.getMainLooper()).idle();
         }
         return sending;
     }

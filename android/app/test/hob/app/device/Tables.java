@@ -6,10 +6,14 @@ import android.content.ContentValues;
 import android.database.Cursor;
 import android.database.sqlite.SQLiteDatabase;
 import android.net.Uri;
+import java.util.ArrayList;
+import java.util.List;
 import org.robolectric.Robolectric;
 
 /** A content provider over real SQLite, where an address's first segment names a table. */
 public final class Tables extends ContentProvider {
+    private static final List<Tables> OPEN = new ArrayList<>();
+
     final SQLiteDatabase database = SQLiteDatabase.create(null);
 
     static Tables serve(String authority, String... statements) {
@@ -18,7 +22,13 @@ public final class Tables extends ContentProvider {
         for (String statement : statements) {
             tables.database.execSQL(statement);
         }
+        OPEN.add(tables);
         return tables;
+    }
+
+    static void closeAll() {
+        OPEN.forEach(tables -> tables.database.close());
+        OPEN.clear();
     }
 
     @Override
