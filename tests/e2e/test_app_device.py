@@ -5,6 +5,7 @@ import json
 import pytest
 
 from harness.app_shell import app_shell
+from harness.card import Card
 from harness.hob import wait_until
 from harness.model_server import call, say
 from harness.notifications import is_triage, verdict
@@ -115,7 +116,7 @@ def test_a_scene_covers_a_reply_to_the_sender_alone(hob, server):
         shell.tell("shade.posted", **showing[0])
 
         [question] = wait_until(hob.pending, "an approval")
-        assert "Ben" in question["action"]
+        assert "Reply to “Ben” in Chatter" in json.dumps(question, ensure_ascii=False)
         assert [one["text"] for one in shell.sent("shade.reply")] == ["Back soon"]
         assert sum(map(is_triage, server.requests)) == 1
         assert {"ms": 30000} in shell.sent("alarm.stay")
@@ -123,7 +124,7 @@ def test_a_scene_covers_a_reply_to_the_sender_alone(hob, server):
 
 @pytest.mark.full
 def test_a_stored_secret_is_never_a_reply(hob):
-    hob.env["HOB_NOTIFY"] = "off"
+    hob.env.update(HOB_NOTIFY="off", HOB_KEYSTORE="file")
     with app_shell(hob, {"shade.list": lambda _: {"showing": [message("Ana", "Hi")]}}) as shell:
         hob.output("vault", "add", "Bank", stdin="correct-horse-battery\n")
         reply_id = items(hob, 1)[0]["reply_id"]
@@ -150,3 +151,31 @@ def test_what_android_does_not_confirm_is_not_claimed(hob):
         assert "No call was seen" in hob.refusal("dial", number="5550100", direct=True)
         assert "broken frame" in hob.refusal("scan_code")
         shell.expect("camera.shut")
+
+
+@pytest.mark.full
+def test_the_self_check_says_what_is_not_granted(hob, headless):
+    phone = {"granted": False}
+    handlers = {
+        "device.granted": lambda params: dict.fromkeys(params["permissions"], phone["granted"]),
+        "shade.list": lambda _: phone,
+    }
+
+    def rows():
+        found = {row["id"]: row for row in tab.request("check.run", part="quick")}
+        return [found[name] for name in ("notification_access", "exact_alarms", "permissions")]
+
+    with app_shell(hob, handlers):
+        tab = Card(headless, hob)
+        tab.open("todos")
+        assert [(row["level"], row["remedy"]["action"]) for row in rows()] == [
+            ("note", "listener"),
+            ("warn", "alarms"),
+            ("note", "app"),
+        ]
+        assert "Reading your contacts" in rows()[2]["detail"]
+        phone["granted"] = True
+        assert [row["level"] for row in rows()] == ["warn", "ok", "ok"]
+        phone["showing"] = []
+        assert [row["level"] for row in rows()] == ["ok", "ok", "ok"]
+        tab.close()

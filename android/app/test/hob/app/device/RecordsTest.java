@@ -46,6 +46,12 @@ public final class RecordsTest extends DeviceCase {
     /** The real one asks the telephony service how to divide a text. */
     @Implements(SmsManager.class)
     public static final class Radio extends ShadowSmsManager {
+        /** The usual one outlives a test, and may have been made with the usual shadow. */
+        @Implementation
+        protected static SmsManager getDefault() {
+            return SmsManager.getSmsManagerForSubscriptionId(7);
+        }
+
         @Implementation
         protected ArrayList<String> divideMessage(String text) {
             return new ArrayList<>(List.of(text.split("(?<=\\G.{70})")));
