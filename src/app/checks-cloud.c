@@ -14,7 +14,7 @@ check_key(json_t *findings, const Settings *settings, const Provider *provider, 
     if (!provider_get_key(provider, settings, &key, NULL, &error) ||
         (hears && provider == &google_provider && !google_check_project(settings, &error))) {
         g_autofree char *way_back = g_strdup_printf(
-            _("Do that, or go back to this computer's engines: hob config unset %s"),
+            _("Do that, or go back to this device's engines: hob config unset %s"),
             hears ? "voice_provider" : "speak_provider");
 
         checks_add(findings, "voice_key", LEVEL_WARN, way_back, "%s", error->message);

@@ -1,6 +1,7 @@
 """The ball, the card and the self-check on the phone, with a stand-in for the Java shell."""
 
 import base64
+import re
 import subprocess
 import urllib.request
 
@@ -87,7 +88,7 @@ def test_the_self_check_has_the_phones_rows_and_mends_them(phone, grants):
     ids = page.locator(".finding[data-id]").evaluate_all("all => all.map(row => row.dataset.id)")
     assert {"accessibility", "restricted", "overlay", "battery", "brain"} <= set(ids)
     assert not {"ball", "desktop", "instance", "engine", "hooks"} & set(ids)
-    expect(page.locator(".view.check")).not_to_contain_text("hob ")
+    expect(page.locator(".view.check")).not_to_contain_text(re.compile(r"hob \w|hob\.db"))
     tab.check("android-check")
 
     screens = {

@@ -45,6 +45,20 @@ check_model_for_free(json_t *findings, Settings *settings)
     check_thinking(findings, settings, checks_model_for_free);
 }
 
+/* Its path means nothing on a phone, and the place of its key has a row of its own. */
+static void
+check_store(json_t *findings, Settings *settings)
+{
+    g_autoptr(json_t) rows = json_array();
+
+    checks_store(rows, settings);
+    if (finding_level(json_array_get(rows, 0)) < LEVEL_WARN) {
+        checks_add(findings, "store", LEVEL_OK, NULL, "%s", _("What Hob remembers is whole."));
+        json_array_remove(rows, 0);
+    }
+    json_array_extend(findings, rows);
+}
+
 static void
 check_storage(json_t *findings, Settings *settings)
 {
@@ -77,7 +91,7 @@ static const struct {
     { check_model, "probes model" },
     { check_model_for_free, "start" },
     { checks_android_keystore, "probes start" },
-    { checks_store, "probes start" },
+    { check_store, "probes start" },
     { checks_vault, "quick start" },
     { checks_android_sound, "quick start" },
     { checks_android_speech, "probes" },
