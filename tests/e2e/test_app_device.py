@@ -96,7 +96,9 @@ def test_only_news_is_news(hob):
         assert "reply_id" not in listed[0]
         assert "Give a text" in hob.refusal("reply_to_notification", reply_id="x", text=" ")
         assert "nothing was sent" in hob.refusal("reply_to_notification", reply_id="x", text="Hi")
-    assert shell.sent("shade.reply") == [{"key": showing[0]["key"], "title": "Ana", "text": "Gladly"}]
+    assert shell.sent("shade.reply") == [
+        {"key": showing[0]["key"], "title": "Ana", "text": "Gladly"}
+    ]
 
 
 @pytest.mark.full
@@ -105,7 +107,8 @@ def test_a_scene_covers_a_reply_to_the_sender_alone(hob, server):
     handlers = {"shade.list": lambda _: {"showing": showing}, "shade.reply": lambda _: None}
     with app_shell(hob, handlers) as shell:
         ana, ben = (one["reply_id"] for one in items(hob, 2))
-        hob.output("scenes", "save", "away", "--prompt", "Answer for me.", "--act-in", CHAT)
+        grant = "--act-in", CHAT, "--reply-minutes", "90"
+        hob.output("scenes", "save", "away", "--prompt", "Answer for me.", *grant)
         hob.output("scenes", "enter", "away")
         server.script(
             verdict("act"),
@@ -116,7 +119,7 @@ def test_a_scene_covers_a_reply_to_the_sender_alone(hob, server):
         shell.tell("shade.posted", **showing[0])
 
         [question] = wait_until(hob.pending, "an approval")
-        assert "Reply to “Ben” in Chatter" in json.dumps(question, ensure_ascii=False)
+        assert question["text"] == "Reply to “Ben” in Chatter"
         assert [one["text"] for one in shell.sent("shade.reply")] == ["Back soon"]
         assert sum(map(is_triage, server.requests)) == 1
         assert {"ms": 30000} in shell.sent("alarm.stay")

@@ -94,8 +94,7 @@ public final class AlarmTest extends DeviceCase {
     }
 
     private ScheduledAlarm alarmAt(Instant time) {
-        return await("an alarm at " + time,
-                () -> next() != null && next().getTriggerAtMs() == time.toEpochMilli()
-                        ? next() : null);
+        await("that time", () -> next() != null && next().getTriggerAtMs() == time.toEpochMilli());
+        return next();
     }
 }

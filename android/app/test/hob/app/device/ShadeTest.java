@@ -40,14 +40,7 @@ public final class ShadeTest extends DeviceCase {
     @Test
     public void aMessageReachesTriageAndIsAnsweredOnceAllowed() throws Exception {
         model.script(ScriptedModel.say("{\"action\":\"act\",\"line\":\"\",\"why\":\"A question\"}"),
-                request -> {
-                    Matcher id = Pattern.compile("\"reply_id\":\"(\\w+)\"")
-                            .matcher(ScriptedModel.last(request));
-
-                    id.find();
-                    return ScriptedModel.call("reply_to_notification", "reply_id", id.group(1),
-                            "text", "七点见 😀").reply(request);
-                }, ScriptedModel.say("I have answered Ana."));
+                ShadeTest::answerAsTold, ScriptedModel.say("I have answered Ana."));
         start();
         connect();
         post("hob.app", 1, message("Hob", "Allow this?").build());
@@ -113,6 +106,15 @@ public final class ShadeTest extends DeviceCase {
         assertEquals(List.of("Hello"), replies());
     }
 
+    private static JSONObject answerAsTold(JSONObject request) throws Exception {
+        Matcher id = Pattern.compile("\"reply_id\":\"(\\w+)\"")
+                .matcher(ScriptedModel.last(request));
+
+        id.find();
+        return ScriptedModel.call("reply_to_notification", "reply_id", id.group(1),
+                "text", "七点见 😀").reply(request);
+    }
+
     private void connect() {
         shadowOf(context.getSystemService(NotificationManager.class))
                 .setNotificationListenerAccessGranted(
@@ -156,8 +158,7 @@ public final class ShadeTest extends DeviceCase {
     }
 
     private JSONObject approval() {
-        return await("an approval",
-                () -> new JSONArray(hob("approvals", "--json")).optJSONObject(0));
+        return await("one", () -> new JSONArray(hob("approvals", "--json")).optJSONObject(0));
     }
 
     private JSONArray items(int count) {
