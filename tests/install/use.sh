@@ -8,7 +8,7 @@ export GSK_RENDERER=cairo
 # says PATTERN COMMAND...
 says() {
     local said
-    said=$("${@:2}" 2>&1) || true
+    said=$(timeout 120 "${@:2}" 2>&1) || true
     grep -qE -- "$1" <<<"$said" && return
     printf '%s should say “%s”, and said:\n%s\n' "${*:2}" "$1" "$said" >&2
     return 1
