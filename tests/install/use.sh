@@ -49,7 +49,7 @@ on_desktop() {
     prefix=$(dirname "$(dirname "$(command -v hob)")")
     does_the_task
     says 'hob ask TEXT' man hob
-    says 个人助手 man -L zh_CN hob
+    says 参见 man -L zh_CN hob
     says '^$' systemd-analyze --user verify hob.service hob-hub.service
     says "^ExecStart=\"$prefix/bin/hob\" run" cat "$prefix/lib/systemd/user/hob.service"
 

@@ -14,10 +14,16 @@ put(const char *request, const char *text)
     g_string_replace(safe, "'", "\\(aq", 0);
     g_string_replace(safe, "\"", "\\(dq", 0);
     g_string_replace(safe, "~", "\\(ti", 0);
+
+    /* Chinese has no spaces, and groff 1.22 never ends on a line that it cannot break. */
+    g_auto(GStrv) pieces = g_regex_split_simple(
+        "(?<=[\\x{3000}-\\x{9fff}\\x{ff00}-\\x{ffef}])(?=[\\p{L}“])", safe->str, 0, 0);
+    g_autofree char *line = g_strjoinv("\\:", pieces);
+
     if (request)
-        terminal_print(".%s \"%s\"", request, safe->str);
+        terminal_print(".%s \"%s\"", request, line);
     else
-        terminal_print("%s%s", *text == '.' ? "\\&" : "", safe->str);
+        terminal_print("%s%s", *text == '.' ? "\\&" : "", line);
 }
 
 static void
