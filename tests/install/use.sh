@@ -23,6 +23,11 @@ start_hob() {
     says '^ready' head -n 1 <&"${HOB[0]}"
 }
 
+end_hob() {
+    hob quit
+    wait
+}
+
 from_checkout() {
     [[ $(cd ~tester/hob && bash -c "$*") == 5888 ]]
 }
@@ -60,7 +65,9 @@ on_desktop() {
     test ! -e ~/.config/autostart/hob.desktop
     systemctl --user disable hob.service
 
-    hob gnome install
+    # Hob asks the Shell only for its version, so this stands in for half a gigabyte.
+    install -D /dev/stdin ~/bin/gnome-shell <<<$'#!/bin/sh\necho GNOME Shell 43.9'
+    PATH=~/bin:$PATH hob gnome install
     says "$prefix/bin/hob" grep -r /hob ~/.local/share/gnome-shell/extensions
     mkdir ~/.claude
     hob hook install claude
@@ -75,7 +82,7 @@ on_desktop() {
         sleep 0.2
     done
     hob doctor
-    hob quit
+    end_hob
 }
 
 through_upgrade() {
@@ -85,11 +92,11 @@ through_upgrade() {
     sudo dpkg --install /opt/hob.deb
     does_the_task
     says 'old one is still running' hob doctor
-    hob quit
+    end_hob
     start_hob
     says 'Hob is running' hob doctor
     says oolong hob notes
-    hob quit
+    end_hob
 }
 
 through_purge() {

@@ -16,9 +16,9 @@ put(const char *request, const char *text)
     g_string_replace(safe, "~", "\\(ti", 0);
 
     /* Chinese has no spaces, and groff 1.22 never ends on a line that it cannot break. */
-    g_auto(GStrv) pieces = g_regex_split_simple(
-        "(?<=[\\x{3000}-\\x{9fff}\\x{ff00}-\\x{ffef}])(?=[\\p{L}“])", safe->str, 0, 0);
-    g_autofree char *line = g_strjoinv("\\:", pieces);
+    g_autoptr(GRegex) gap =
+        g_regex_new("[\\x{3000}-\\x{9fff}\\x{ff00}-\\x{ffef}](?=[\\p{L}“])", 0, 0, NULL);
+    g_autofree char *line = g_regex_replace(gap, safe->str, -1, 0, "\\0\\\\:", 0, NULL);
 
     if (request)
         terminal_print(".%s \"%s\"", request, line);
