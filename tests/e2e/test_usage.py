@@ -110,7 +110,7 @@ def test_the_manual_page_has_every_command_and_setting(hob):
     page = hob.output("--manual")
     commands, settings = offers(hob, "").split(), offers(hob, "config get ").split()
 
-    assert {"ask", "doctor"} < set(commands) and "max_steps" in settings
+    assert {"ask", "doctor", "max_steps"} < {*commands, *settings}
     assert re.findall(r'^\.SS "hob (\w+)', page, re.MULTILINE) == commands
     assert [key for key in settings if f'.B "{key}' not in page] == []
 
