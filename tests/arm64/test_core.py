@@ -5,6 +5,7 @@ import ssl
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import urlretrieve
 
 import pytest
 from playwright.sync_api import expect
@@ -88,7 +89,7 @@ def hob(tmp_path, server):
 
 @pytest.fixture
 def phone(tmp_path, hob):
-    """The core, with the app's variables and no others. Its system calls are checked afterwards."""
+    """The core, with only the app's variables. Its system calls are checked afterwards."""
     core = Hob(hob.home, traced(BUILD / "hob", tmp_path / "calls"))
     core.env = {
         "HOB_HOME": str(hob.home),
@@ -137,15 +138,21 @@ def test_with_no_server_it_asks_for_one(hob, phone):
 
 
 def test_the_card_exports_imports_and_speaks_chinese(hob, phone, tmp_path):
-    with app_shell(phone, HANDLERS), cards.chromium() as browser:
+    export = tmp_path / "export.json"
+
+    def save(offer):
+        urlretrieve(offer["address"], export)
+        return {"saved": True}
+
+    with app_shell(phone, HANDLERS | {"face.save": save}), cards.chromium() as browser:
         hob.call("remember", name="boiler", type="user", description="The boiler is in the loft")
         card = cards.Card(browser, hob)
         page = card.open("data")
         press(page, "Export…")
         page.get_by_role("radio", name="Readable").check()
-        with page.expect_download() as download:
-            press(page, "Download")
-        page.locator("input[type=file]").set_input_files(download.value.path())
+        press(page, "Download")
+        expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+        page.locator("input[type=file]").set_input_files(export)
         press(page, "Replace and import")
         expect(page.locator(".data")).to_contain_text(re.compile("Imported: .*1 note"))
 

@@ -10,7 +10,6 @@ sources += import('gnome').compile_resources(
   'catalogue.gresource.xml',
   c_name: 'catalogue',
   dependencies: catalogue,
-  extra_args: '--manual-register',
 )
 libraries += declare_dependency(
   include_directories: 'include',
