@@ -5,12 +5,13 @@ catalogue = custom_target(
   command: [find_program('msgfmt'), '--no-hash', '--output-file=@OUTPUT@', '@INPUT@'],
 )
 sources += files('calls.c', 'language.c', 'tls.c', 'x509.c')
+# Without its header, through which a new translation would rebuild every file.
 sources += import('gnome').compile_resources(
   'catalogue',
   'catalogue.gresource.xml',
   c_name: 'catalogue',
   dependencies: catalogue,
-)
+)[0]
 libraries += declare_dependency(
   include_directories: 'include',
   link_args: [

@@ -26,7 +26,7 @@ __asan_default_options(void)
 {
     return "intercept_tls_get_addr=0";
 }
-#else
+#elif defined(__GLIBC__)
 #include <malloc.h>
 #define HEAP_BYTES() (mallinfo2().uordblks + mallinfo2().hblkhd)
 #endif
@@ -315,6 +315,9 @@ test_only_a_silent_peer_is_dropped(void)
 static void
 test_a_large_message_leaves_no_buffer(void)
 {
+#ifndef HEAP_BYTES
+    g_test_skip("musl cannot tell the heap's size");
+#else
     End server = { 0 }, client = { 0 };
     int ends[2];
 
@@ -333,6 +336,7 @@ test_a_large_message_leaves_no_buffer(void)
     WAIT_UNTIL(client.last);
     end_clear(&server);
     end_clear(&client);
+#endif
 }
 
 /* TLS takes an address that is not loopback, which no real network should see. */
