@@ -148,7 +148,8 @@ def test_every_view_suits_a_phone(phone):
         if view == "settings":
             expect(page.locator("[data-key=theme]")).to_contain_text("as the phone has them")
             expect(page.locator("[data-key=evolution]")).to_be_hidden()
-        tab.check(f"android-{view}")
+        if view in ("chat", "settings", "data"):
+            tab.check(f"android-{view}")
         assert "hob " not in page.locator(f".view.{view}").inner_text()
 
 

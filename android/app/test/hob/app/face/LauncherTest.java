@@ -153,8 +153,8 @@ public final class LauncherTest extends AppTest {
 
         shadowOf(context.getContentResolver()).registerOutputStream(chosen, written);
         new Thread(saving).start();
-        Intent chooser = await("the chooser",
-                () -> shadowOf(card.get()).getNextStartedActivityForResult()).intent;
+        Intent chooser = await("the chooser", () ->
+                shadowOf(card.get()).getNextStartedActivityForResult()).intent;
         assertEquals("icon.svg", chooser.getStringExtra(Intent.EXTRA_TITLE));
         shadowOf(card.get()).receiveResult(chooser, Activity.RESULT_OK,
                 new Intent().setData(chosen));
@@ -178,8 +178,8 @@ public final class LauncherTest extends AppTest {
 
     private static boolean isKeptFrom(WebView web, String address, boolean isTapped) {
         Object request = Proxy.newProxyInstance(WebView.class.getClassLoader(),
-                new Class<?>[] {WebResourceRequest.class},
-                (self, method, arguments) -> method.getName().equals("getUrl") ? Uri.parse(address)
+                new Class<?>[] {WebResourceRequest.class}, (self, method, arguments) ->
+                        method.getName().equals("getUrl") ? Uri.parse(address)
                         : isTapped || method.getName().equals("isForMainFrame"));
 
         return web.getWebViewClient().shouldOverrideUrlLoading(web, (WebResourceRequest) request);

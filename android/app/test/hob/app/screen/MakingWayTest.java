@@ -56,8 +56,8 @@ public final class MakingWayTest extends OnGlass {
         call("tap_by_coordinates", "x", 1000 * ball.centerX() / Glass.WIDTH,
                 "y", 1000 * ball.centerY() / Glass.HEIGHT);
         assertEquals(List.of(true, true), passed);
-        await("the ball to take touches again",
-                () -> !Overlays.letsThrough(ball.centerX(), ball.centerY()));
+        await("the ball to take touches again", () ->
+                !Overlays.letsThrough(ball.centerX(), ball.centerY()));
     }
 
     @Test
