@@ -23,11 +23,10 @@ android_start(json_t *intent, GCancellable *cancel, GError **error)
 json_t *
 android_query(const char *grant, json_t *query, GCancellable *cancel, GError **error)
 {
-    g_autoptr(json_t) held = query;
-
-    if (!grants_require(grant, cancel, error))
-        return NULL;
-    return framework_call("device.query", json_incref(query), QUERY_PATIENCE_MS, cancel, error);
+    if (grants_require(grant, cancel, error))
+        return framework_call("device.query", query, QUERY_PATIENCE_MS, cancel, error);
+    json_decref(query);
+    return NULL;
 }
 
 static json_t *
