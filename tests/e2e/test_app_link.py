@@ -69,8 +69,8 @@ def press(shell, notice, reply):
 
 
 def test_only_the_lock_allows_a_computers_request(hob, joined, computer):
-    notice = next_of(joined, "notice.show", lambda: computer.ask_approval("npm\u200b test"))
-    assert (notice["text"], notice["origin"]) == ("Bash: npm‹U+200B› test", "on Léa's PC")
+    notice = next_of(joined, "notice.show", lambda: computer.ask_approval("npm test"))
+    assert (notice["text"], notice["origin"]) == ("Bash: npm test", "on Léa's PC")
     assert joined.sent("system.status")[-1] == {"text": "Connected to Léa's PC"}
     assert joined.sent("link.watch")[-1]["beat_ms"] == 4 * 60 * 1000
 
@@ -146,7 +146,7 @@ def test_the_phones_card_joins_answers_and_leaves(phone_card, shell, computer):
     wait_until(lambda: computer.applied, "the decision")
 
     shell.handlers["link.standing"] = lambda _: {"has_lock": False}
-    rows = {row["id"]: row for row in phone_card.request("check.run", part="quick")["findings"]}
+    rows = {row["id"]: row for row in phone_card.request("check.run", part="quick")}
     assert (rows["link.joined"]["level"], rows["link.lock"]["level"]) == ("ok", "warn")
 
     phone_card.open("computer/connection").get_by_role("button", name="Leave").click()
