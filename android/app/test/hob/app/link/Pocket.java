@@ -32,6 +32,7 @@ import org.json.JSONObject;
 import org.junit.After;
 import org.junit.Before;
 import org.robolectric.Robolectric;
+import org.robolectric.RuntimeEnvironment;
 import org.robolectric.android.controller.ActivityController;
 import org.robolectric.annotation.Config;
 import org.robolectric.shadows.ShadowAlertDialog;
@@ -45,7 +46,7 @@ public abstract class Pocket extends AppTest {
     private final List<Command> atDesk = new ArrayList<>();
     private final List<ActivityController<? extends Activity>> stages = new ArrayList<>();
 
-    static String freePort() throws IOException {
+    public static String freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return String.valueOf(socket.getLocalPort());
         }
@@ -186,8 +187,9 @@ public abstract class Pocket extends AppTest {
     }
 
     /** The one whose title has those words, or null. */
-    Notification posted(String words) {
-        return shadowOf(context.getSystemService(NotificationManager.class)).getAllNotifications()
+    public static Notification posted(String words) {
+        return shadowOf(RuntimeEnvironment.getApplication()
+                .getSystemService(NotificationManager.class)).getAllNotifications()
                 .stream().filter(one -> String.valueOf(
                         one.extras.getCharSequence(Notification.EXTRA_TITLE)).contains(words))
                 .findFirst().orElse(null);
@@ -208,7 +210,7 @@ public abstract class Pocket extends AppTest {
                 : Arrays.stream(notification.actions).map(one -> one.title.toString()).toList();
     }
 
-    static void press(Notification notification, String label)
+    public static void press(Notification notification, String label)
             throws PendingIntent.CanceledException {
         PendingIntent intent =
                 notification.actions[labelsOf(notification).indexOf(label)].actionIntent;

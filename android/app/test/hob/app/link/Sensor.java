@@ -12,9 +12,9 @@ import org.robolectric.annotation.RealObject;
 /** The system's end of a BiometricPrompt, which Robolectric lacks. */
 @Implements(BiometricPrompt.class)
 public class Sensor {
-    static final List<Sensor> ASKED = new ArrayList<>();
+    public static final List<Sensor> ASKED = new ArrayList<>();
 
-    @RealObject BiometricPrompt prompt;
+    @RealObject public BiometricPrompt prompt;
     CancellationSignal cancel;
     BiometricPrompt.AuthenticationCallback callback;
 
@@ -26,7 +26,7 @@ public class Sensor {
         ASKED.add(this);
     }
 
-    void accept() {
+    public void accept() {
         callback.onAuthenticationSucceeded(null);
     }
 }
