@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import base64
 import json
 import os
 import re
@@ -16,6 +17,7 @@ from harness.bodies import Hub
 from harness.hob import Hob, wait_until
 from harness.link_desktop import session
 from harness.model_server import say
+from test_app_device import granting
 from test_commands import Terminal
 from test_link_client import BRANCH, CHECKS, at_terminal, computer  # noqa: F401
 
@@ -188,6 +190,28 @@ def test_the_hubs_card_shows_a_code_that_the_phone_joins(headless, hob, shell, h
     expect(page.get_by_text("No device thinks here")).to_be_visible()
     assert "phone" not in hub.hob.output("token", "list")
     tab.close()
+
+
+@pytest.mark.full
+def test_the_camera_reads_a_hubs_code(phone_card, shell, hob, hub):
+    hub.hob.output("config", "set", "listen", "0.0.0.0")
+    rows = json.loads(hub.hob.output("hub", "add", "phone", "--host", "127.0.0.1", "--json"))["qr"]
+    blank = ["0" * len(rows)] * 4
+    wide = ["0000" + row + "0000" for row in blank + rows + blank]
+    greys = b"".join(b"".join(b"\0" * 4 if bit == "1" else b"\xff" * 4 for bit in row) * 4 for row in wide)
+    side = 4 * len(wide)
+    frame = {"greys_base64": base64.b64encode(greys).decode(), "width": side, "height": side}
+    shell.handlers |= {
+        "device.granted": granting,
+        "camera.list": lambda _: [{"id": "0", "front": False}],
+        "camera.view": lambda _: {"lit": True},
+        "camera.greys": lambda _: frame,
+    }
+    wait_until(lambda: "wss://" in Request(hub.hob, op="hub", do="list").result()["url"], "TLS")
+
+    phone_card.open("computer")
+    assert phone_card.request("pairing.scan") == {"joined": "hub"}
+    assert hob.output("config", "get", "hub_url") == f"wss://127.0.0.1:{hub.port}\n"
 
 
 @pytest.mark.full

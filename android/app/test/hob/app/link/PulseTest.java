@@ -84,7 +84,6 @@ public class PulseTest extends Pocket {
         assumeTrue("a private network", NetworkInterface.networkInterfaces().count() == 1
                 && new ProcessBuilder("ip", "address", "replace", moved, "dev", "lo").start()
                         .waitFor() == 0);
-        System.out.println("RAN");
         Command computer = startLink();
         String link = pairingLink();
         start();
