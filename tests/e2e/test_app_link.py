@@ -198,7 +198,9 @@ def test_the_camera_reads_a_hubs_code(phone_card, shell, hob, hub):
     rows = json.loads(hub.hob.output("hub", "add", "phone", "--host", "127.0.0.1", "--json"))["qr"]
     blank = ["0" * len(rows)] * 4
     wide = ["0000" + row + "0000" for row in blank + rows + blank]
-    greys = b"".join(b"".join(b"\0" * 4 if bit == "1" else b"\xff" * 4 for bit in row) * 4 for row in wide)
+    greys = b"".join(
+        b"".join(b"\0" * 4 if bit == "1" else b"\xff" * 4 for bit in row) * 4 for row in wide
+    )
     side = 4 * len(wide)
     frame = {"greys_base64": base64.b64encode(greys).decode(), "width": side, "height": side}
     shell.handlers |= {

@@ -22,10 +22,10 @@ typedef struct {
 static void
 show_failure(const GError *error)
 {
-    framework_call_async("link.confirm",
-                         json_pack("{ss ss ss}", "title", _("Not joined"), "text", error->message,
-                                   "yes", _("OK")),
-                         POCKET_PROMPT_MS, NULL, NULL, NULL);
+    framework_call_async(
+        "link.confirm",
+        json_pack("{ss ss ss}", "title", _("Not joined"), "text", error->message, "yes", _("OK")),
+        POCKET_PROMPT_MS, NULL, NULL, NULL);
 }
 
 /* Steals the error. */
@@ -103,8 +103,9 @@ on_asked(GObject *source, GAsyncResult *result, gpointer data)
         end(suitor, FALSE, error);
     else if (suitor->is_hub)
         pocket_prompt(self, "lock.confirm",
-                      json_pack("{sb ss ss ss}", "stays", TRUE, "title", _("Let this hub use your phone"), "subtitle",
-                                suitor->name, "text", address),
+                      json_pack("{sb ss ss ss}", "stays", TRUE, "title",
+                                _("Let this hub use your phone"), "subtitle", suitor->name, "text",
+                                address),
                       self->closing, on_unlocked, suitor);
     else
         pocket_ask_client(self, json_pack("{ss ss}", "do", "join", "link", suitor->link), on_joined,
