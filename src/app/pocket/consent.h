@@ -6,6 +6,6 @@
 /* The question with that id, or NULL if it no longer waits. */
 json_t *consent_find(const Pocket *self, const char *id);
 
-/* `reply` is for the approvals, and came `by` "card", "prompt" or "notification". `task` is given
- * the question that was answered, or {} if the person backed out of the lock. */
-void consent_give(Pocket *self, const json_t *reply, const char *by, GTask *task);
+/* `given` is a reply to the approvals, and came `by` "card", "prompt" or "notification". `task`
+ * gets the question that was answered, or {} if the person backed out of the lock. */
+void consent_give(Pocket *self, const json_t *given, const char *by, GTask *task);

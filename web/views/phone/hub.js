@@ -40,7 +40,7 @@ async function holderOf(token) {
  * @param {import("./switches.js").Panel} panel
  */
 async function invite(panel) {
-  const isLocal = /^(127\.|\[?::1|localhost)/.test(panel.value("listen"));
+  const isLocal = /^(127\.|\[?::1|localhost)/.test(panel.value("listen") ?? "localhost");
   const input = h("input", { required: true, value: "phone", spellcheck: "false" });
   /** @type {any} */
   let invitation;

@@ -21,7 +21,7 @@ import org.json.JSONObject;
 
 /**
  * Posts the core's notifications. Android's default is to show even a private one on the lock
- * screen, so while the phone is locked, those that wait for an answer are posted without their text.
+ * screen, so while the phone is locked, those that wait for an answer are posted without text.
  */
 public final class Notices extends Part {
     /** For what means nothing to the next core, and for all else. */

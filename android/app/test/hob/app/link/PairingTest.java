@@ -77,7 +77,8 @@ public class PairingTest extends Pocket {
         awaitToast("Joined");
         context.sendStickyBroadcast(new Intent(Intent.ACTION_BATTERY_CHANGED)
                 .putExtra(BatteryManager.EXTRA_PRESENT, true)
-                .putExtra(BatteryManager.EXTRA_LEVEL, 37).putExtra(BatteryManager.EXTRA_SCALE, 100));
+                .putExtra(BatteryManager.EXTRA_LEVEL, 37)
+                .putExtra(BatteryManager.EXTRA_SCALE, 100));
         model.script(ScriptedModel.call("get_battery"), ScriptedModel.say("A third."));
         assertEquals("A third.", hob("ask", "How is my battery?").trim());
         String result = ScriptedModel.last(model.requests.get(1));

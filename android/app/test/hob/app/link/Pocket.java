@@ -138,8 +138,11 @@ public abstract class Pocket extends AppTest {
                     stages.add(Robolectric.buildActivity(Stage.class, intent).setup());
                 }
             }
-            stages.removeIf(
-                    stage -> stage.get().isFinishing() && stage.pause().stop().destroy() != null);
+            for (var stage : List.copyOf(stages)) {
+                if (stage.get().isFinishing()) {
+                    stages.remove(stage.pause().stop().destroy());
+                }
+            }
             return condition.call();
         });
     }
@@ -177,13 +180,12 @@ public abstract class Pocket extends AppTest {
     }
 
     Sensor lockPrompt() {
-        return until("the lock's prompt",
-                () -> Sensor.ASKED.isEmpty() ? null : Sensor.ASKED.remove(0));
+        until("the lock's prompt", () -> !Sensor.ASKED.isEmpty());
+        return Sensor.ASKED.remove(0);
     }
 
     void awaitToast(String words) {
-        until("a toast with " + words,
-                () -> String.valueOf(ShadowToast.getTextOfLatestToast()).contains(words));
+        until(words, () -> String.valueOf(ShadowToast.getTextOfLatestToast()).contains(words));
     }
 
     /** The one whose title has those words, or null. */

@@ -8,6 +8,7 @@ import static org.junit.Assume.assumeTrue;
 import static org.robolectric.Shadows.shadowOf;
 
 import android.app.AlarmManager;
+import android.app.NotificationManager;
 import android.net.ConnectivityManager;
 import android.net.Uri;
 import android.net.nsd.NsdServiceInfo;
@@ -56,6 +57,9 @@ public class PulseTest extends Pocket {
         Command computer = startJoined();
         ScheduledAlarm alarm = await("the alarm", this::beat);
         assertTrue(alarm.isAllowWhileIdle());
+        var shade = shadowOf(context.getSystemService(NotificationManager.class));
+        await("word of the link", () -> shade.getAllNotifications().stream()
+                .anyMatch(one -> wordsOf(one).contains("Connected to")));
         assertEquals(AlarmManager.ELAPSED_REALTIME_WAKEUP, alarm.getType());
         assertTrue(alarm.getTriggerAtMs() - SystemClock.elapsedRealtime() <= BEAT.toMillis());
 

@@ -24,6 +24,11 @@ import org.robolectric.shadows.ShadowToast;
 /** Notifications and the lock, while Hob uses the screen. */
 @Config(shadows = Sensor.class)
 public final class AnsweringTest extends OnGlass {
+    private static ScriptedModel.Step tap(String label) {
+        return request -> ScriptedModel.call("tap_screen_element", "eid",
+                eid(request.toString().replace("\\\\n", "\n"), label)).reply(request);
+    }
+
     private void allowWithLock(Notification asking) throws Exception {
         Sensor.ASKED.clear();
         shadowOf(context.getSystemService(KeyguardManager.class)).setIsDeviceSecure(true);
@@ -56,9 +61,7 @@ public final class AnsweringTest extends OnGlass {
             set("HOB_HUB_TOKEN", invitation.getString("token"));
             killCore();
             app.add(button("Pay now"), ROW);
-            model.script(ScriptedModel.call("get_screen_element"),
-                    request -> ScriptedModel.call("tap_screen_element", "eid",
-                            eid(request.toString().replace("\\\\n", "\n"), "Pay now")).reply(request),
+            model.script(ScriptedModel.call("get_screen_element"), tap("Pay now"),
                     ScriptedModel.say("Paid."));
 
             Command asking = begin("ask", "Pay the bill");
