@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 enum { START_MS = 15000, LONGEST_ALONE_MS = 70000, FINAL_WAIT_MS = 10000 };
-enum { BATCH_SAMPLES = AUDIO_RATE / 10 };
+enum { BATCH_SAMPLES = AUDIO_RATE / 10, MOST_RETRIES = 3, RETRY_MS = 200 };
 
 /* SpeechRecognizer's, and the shell's own for a phone without one. */
 enum {
@@ -17,7 +17,9 @@ enum {
     ERROR_NETWORK = 2,
     ERROR_SPEECH_TIMEOUT = 6,
     ERROR_NO_MATCH = 7,
+    ERROR_BUSY = 8,
     ERROR_PERMISSIONS = 9,
+    ERROR_DISCONNECTED = 11,
     ERROR_LANGUAGE_NOT_SUPPORTED = 12,
     ERROR_LANGUAGE_UNAVAILABLE = 13,
 };
@@ -35,10 +37,9 @@ typedef struct {
     Recognition *to;
     gint64 id;
     char *language, *partial;
-    gboolean is_alone, has_begun, is_finished;
-    GArray *unsent;
-    gsize length;
-    guint timer;
+    gboolean is_alone, has_begun, has_text, is_finished;
+    GArray *sound;
+    guint sent, retries, timer;
 } Session;
 
 static void advance(Engine *engine);
@@ -78,6 +79,27 @@ fail(Session *session, const char *sentence)
     end(session, error);
 }
 
+static gboolean
+on_retry(gpointer data)
+{
+    Session *session = data;
+
+    session->timer = 0;
+    advance(session->engine);
+    return G_SOURCE_REMOVE;
+}
+
+/* The recogniser may still be letting go of the last session. */
+static void
+retry(Session *session)
+{
+    tell(session, "speech.close");
+    session->has_begun = FALSE;
+    session->sent = 0;
+    g_clear_handle_id(&session->timer, g_source_remove);
+    session->timer = g_timeout_add(RETRY_MS * ++session->retries, on_retry, session);
+}
+
 static void
 take_end(Session *session, gint64 code)
 {
@@ -87,6 +109,9 @@ take_end(Session *session, gint64 code)
 
     if (code == 0 || code == ERROR_SPEECH_TIMEOUT || code == ERROR_NO_MATCH)
         end(session, NULL);
+    else if ((code == ERROR_BUSY || code == ERROR_DISCONNECTED) && !session->has_text &&
+             session->retries < MOST_RETRIES)
+        retry(session);
     else if (code == ERROR_ABSENT)
         fail(session, _("This phone has no speech recogniser. Choose a cloud engine."));
     else if (code == ERROR_NETWORK || code == ERROR_NETWORK_TIMEOUT)
@@ -123,6 +148,7 @@ take_text(Session *session, const char *text, gboolean final)
 {
     take_ready(session);
     if (*text) {
+        session->has_text = TRUE;
         g_free(session->partial);
         session->partial = g_strdup(text);
     }
@@ -137,7 +163,7 @@ on_event(const char *kind, json_t *data, gpointer engine)
 {
     Session *session = g_queue_peek_head(&((Engine *)engine)->sessions);
 
-    if (!session || json_get_int(data, "id", 0) != session->id)
+    if (!session || !session->has_begun || json_get_int(data, "id", 0) != session->id)
         return;
     if (g_str_equal(kind, "speech.ready"))
         take_ready(session);
@@ -150,12 +176,14 @@ on_event(const char *kind, json_t *data, gpointer engine)
 static void
 send_more(Session *session)
 {
-    GArray *unsent = session->unsent;
+    guint unsent = session->sound->len - session->sent;
 
-    if (!session->has_begun || (unsent->len < BATCH_SAMPLES && !session->is_finished))
+    if (!session->has_begun || (unsent < BATCH_SAMPLES && !session->is_finished))
         return;
-    pcm_tell("speech.feed", session->id, (const gint16 *)unsent->data, unsent->len);
-    g_array_set_size(unsent, 0);
+    if (unsent)
+        pcm_tell("speech.feed", session->id, &g_array_index(session->sound, gint16, session->sent),
+                 unsent);
+    session->sent += unsent;
     if (session->is_finished)
         tell(session, "speech.finish");
 }
@@ -163,15 +191,17 @@ send_more(Session *session)
 static void
 advance(Engine *engine)
 {
+    static gint64 last_id;
     Session *session = g_queue_peek_head(&engine->sessions);
 
-    if (!engine->is_known || !session || session->has_begun)
+    if (!engine->is_known || !session || session->has_begun || session->timer)
         return;
     if (engine->takes_no_sound && !session->is_alone) {
         fail(session, _("Before Android 13, the phone's own recogniser cannot take a meeting. "
                         "Choose a cloud engine."));
         return;
     }
+    session->id = ++last_id;
     session->has_begun = TRUE;
     session->timer = g_timeout_add(START_MS, on_silence, session);
     framework_tell("speech.listen",
@@ -183,16 +213,14 @@ advance(Engine *engine)
 static gpointer
 start(gpointer data, const VoiceRequest *request, Recognition *to)
 {
-    static gint64 last_id;
     Engine *engine = data;
     Session *session = g_new(Session, 1);
 
     *session = (Session){ engine,
                           to,
-                          ++last_id,
-                          g_strdup(request->language),
+                          .language = g_strdup(request->language),
                           .is_alone = request->listens_alone,
-                          .unsent = g_array_new(FALSE, FALSE, sizeof(gint16)) };
+                          .sound = g_array_new(FALSE, FALSE, sizeof(gint16)) };
     g_queue_push_tail(&engine->sessions, session);
     advance(engine);
     return session;
@@ -203,8 +231,7 @@ feed(gpointer stream, const gint16 *samples, gsize count)
 {
     Session *session = stream;
 
-    session->length += count;
-    g_array_append_vals(session->unsent, samples, (guint)count);
+    g_array_append_vals(session->sound, samples, (guint)count);
     send_more(session);
 }
 
@@ -219,7 +246,7 @@ finish(gpointer stream)
 static guint
 final_wait_ms(gpointer stream)
 {
-    return FINAL_WAIT_MS + (guint)(((const Session *)stream)->length * 1000 / AUDIO_RATE);
+    return FINAL_WAIT_MS + ((const Session *)stream)->sound->len / (AUDIO_RATE / 1000);
 }
 
 static void
@@ -228,7 +255,7 @@ session_free(gpointer stream)
     g_autofree Session *session = stream;
 
     withdraw(session);
-    g_array_unref(session->unsent);
+    g_array_unref(session->sound);
     g_free(session->language);
     g_free(session->partial);
 }

@@ -49,20 +49,30 @@ final class Synthesiser {
     void speak(JSONObject params) throws Refusal, JSONException, InterruptedException {
         turn.lockInterruptibly();
         try {
-            TextToSpeech engine = engineFor(Speech.localeOf(params.getString("language")));
-            Utterance utterance = new Utterance(params.getLong("id"));
-
-            engine.setSpeechRate((float) params.getDouble("pace"));
-            engine.setPitch((float) params.getDouble("pitch"));
-            engine.setOnUtteranceProgressListener(utterance);
-            utterance.say(engine, params.getString("text"));
-        } catch (Refusal failure) {
-            // Its process may have died, or the person may install another.
-            shutDown();
-            throw failure;
+            // An engine that has been updated or killed since its last use takes no work.
+            if (!trySpeaking(params) && !trySpeaking(params)) {
+                throw new Refusal("The engine takes no text.");
+            }
         } finally {
             turn.unlock();
         }
+    }
+
+    private boolean trySpeaking(JSONObject params)
+            throws Refusal, JSONException, InterruptedException {
+        TextToSpeech engine = engineFor(Speech.localeOf(params.getString("language")));
+        Utterance utterance = new Utterance(params.getLong("id"));
+
+        engine.setSpeechRate((float) params.getDouble("pace"));
+        engine.setPitch((float) params.getDouble("pitch"));
+        engine.setOnUtteranceProgressListener(utterance);
+        if (engine.synthesizeToFile(params.getString("text"), new Bundle(), NOWHERE, utterance.name)
+                != TextToSpeech.SUCCESS) {
+            shutDown();
+            return false;
+        }
+        utterance.await(engine);
+        return true;
     }
 
     void shutDown() {
@@ -126,11 +136,11 @@ final class Synthesiser {
             name = String.valueOf(id);
         }
 
-        void say(TextToSpeech engine, String text) throws Refusal, InterruptedException {
-            int status = engine.synthesizeToFile(text, new Bundle(), NOWHERE, name);
+        void await(TextToSpeech engine) throws Refusal, InterruptedException {
+            int status;
 
             try {
-                status = status == TextToSpeech.SUCCESS ? outcome.take() : status;
+                status = outcome.take();
             } catch (InterruptedException cancelled) {
                 engine.stop();
                 throw cancelled;
