@@ -26,7 +26,9 @@ def phone(hob, tmp_path):
 
 def attach(hob, phone, *devices):
     phone.attach(*devices)
-    wait_until(lambda: "not attached" not in hob.run("call", "dog_status").stderr, "the dog's tools")
+    wait_until(
+        lambda: "not attached" not in hob.run("call", "dog_status").stderr, "the dog's tools"
+    )
 
 
 def walk(hob, dog):
@@ -110,4 +112,8 @@ def test_each_bridge_is_set_to_115200_and_raises_dtr_last(hob, phone):
                 for data in [base64.b64decode(one["data"])]
             ]
             assert rate in setup
-            assert (plan["path"], setup[-1], plan["status_bytes"]) == (device["path"], last, skipped)
+            assert (plan["path"], setup[-1], plan["status_bytes"]) == (
+                device["path"],
+                last,
+                skipped,
+            )

@@ -17,7 +17,8 @@ static gboolean
 point_to_approval(Talk *talk)
 {
     if (framework_is_attached())
-        return talk_say(talk, _("An approval is waiting on the screen. I cannot take it by voice."));
+        return talk_say(talk,
+                        _("An approval is waiting on the screen. I cannot take it by voice."));
     return talk_say(talk, _("An approval is waiting, which I cannot take by voice. "
                             "To see it, run “hob approvals”."));
 }

@@ -216,9 +216,7 @@ start(gpointer data, const VoiceRequest *request, Recognition *to)
     Engine *engine = data;
     Session *session = g_new(Session, 1);
 
-    *session = (Session){ engine,
-                          to,
-                          .language = g_strdup(request->language),
+    *session = (Session){ engine, to, .language = g_strdup(request->language),
                           .is_alone = request->listens_alone,
                           .sound = g_array_new(FALSE, FALSE, sizeof(gint16)) };
     g_queue_push_tail(&engine->sessions, session);

@@ -16,6 +16,7 @@ import android.hardware.usb.UsbManager;
 import android.os.Parcelable;
 import hob.app.AppTest;
 import hob.app.Command;
+import org.junit.After;
 import org.junit.Before;
 import org.junit.Test;
 import org.robolectric.annotation.Config;
@@ -55,6 +56,12 @@ public final class DogTest extends AppTest {
         await("the dog's tools", () -> begin("call", "dog_status").status() == 0);
     }
 
+    @After
+    public void letGo() throws Exception {
+        killCore();
+        await("the port to close", () -> !Dongle.isOpen);
+    }
+
     private void attach() {
         shadowOf(usb).addOrUpdateUsbDevice(device, false);
         context.sendBroadcast(new Intent(UsbManager.ACTION_USB_DEVICE_ATTACHED));
@@ -62,8 +69,9 @@ public final class DogTest extends AppTest {
 
     /** A busy machine can make a reply late. */
     private void walk() {
-        await("a move", () -> begin("call", "dog_move", "{\"motion\": \"forward\", \"seconds\": 30}")
-                .status() == 0);
+        String far = "{\"motion\": \"forward\", \"seconds\": 30}";
+
+        await("a move", () -> begin("call", "dog_move", far).status() == 0);
         assertEquals('K', Dongle.motion);
     }
 

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.robolectric.annotation.Implementation;
 import org.robolectric.annotation.Implements;
+import org.robolectric.annotation.RealObject;
 import org.robolectric.shadows.ShadowTextToSpeech;
+import org.robolectric.util.ReflectionHelpers;
 
 /** A text-to-speech engine that gives a steady level, 10 ms of it for each letter. */
 @Implements(TextToSpeech.class)
@@ -18,10 +20,15 @@ public class Reader extends ShadowTextToSpeech {
     static final int SAMPLES_A_LETTER = 240;
     static final List<String> SAID = new CopyOnWriteArrayList<>();
 
+    @RealObject
+    private TextToSpeech real;
+
     @Implementation
     @Override
     protected int initTts() {
-        getOnInitListener().onInit(TextToSpeech.SUCCESS);
+        TextToSpeech.OnInitListener listener = ReflectionHelpers.getField(real, "mInitListener");
+
+        listener.onInit(TextToSpeech.SUCCESS);
         return TextToSpeech.SUCCESS;
     }
 

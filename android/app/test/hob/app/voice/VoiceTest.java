@@ -34,7 +34,7 @@ import org.robolectric.shadows.ShadowAudioEffect;
 import org.robolectric.shadows.ShadowSpeechRecognizer;
 import org.robolectric.shadows.ShadowTextToSpeech;
 
-@Config(shadows = {Room.class, Loudspeaker.class, Reader.class})
+@Config(shadows = {Room.class, Loudspeaker.class, Reader.class, Canceller.class})
 public final class VoiceTest extends AppTest {
     private final boolean feeds = Build.VERSION.SDK_INT >= 33;
 
@@ -46,11 +46,13 @@ public final class VoiceTest extends AppTest {
 
         Room.SAID.clear();
         Room.silenced = false;
+        Canceller.isOn = false;
         Reader.SAID.clear();
         Loudspeaker.SPEECH.set(0);
         ShadowTextToSpeech.addLanguageAvailability(Locale.US);
-        ShadowAudioEffect.addEffect(new AudioEffect.Descriptor(AudioEffect.EFFECT_TYPE_AEC.toString(),
-                UUID.randomUUID().toString(), AudioEffect.EFFECT_PRE_PROCESSING, "AEC", "Example"));
+        ShadowAudioEffect.addEffect(new AudioEffect.Descriptor(
+                AudioEffect.EFFECT_TYPE_AEC.toString(), UUID.randomUUID().toString(),
+                AudioEffect.EFFECT_PRE_PROCESSING, "AEC", "Example"));
         shadowOf(context).grantPermissions(Manifest.permission.RECORD_AUDIO);
         shadowOf(context.getPackageManager()).addServiceIfNotPresent(recogniser);
         shadowOf(context.getPackageManager()).addIntentFilterForService(recogniser,
@@ -117,7 +119,7 @@ public final class VoiceTest extends AppTest {
         assertEquals(feeds, pipe != null);
         if (feeds) {
             await("the speech in the pipe", () -> pipe.getStatSize() > 32000);
-            assertTrue(ShadowAudioEffect.getAudioEffects().get(0).getEnabled());
+            assertTrue(Canceller.isOn);
         } else {
             await("the microphone to be lent", () -> Room.OPEN.get() == 0);
         }
