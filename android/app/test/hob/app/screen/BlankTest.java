@@ -9,6 +9,7 @@ import android.Manifest;
 import android.app.Notification;
 import android.app.NotificationManager;
 import android.content.ComponentName;
+import android.graphics.Bitmap;
 import android.graphics.Color;
 import android.graphics.Rect;
 import android.provider.Settings;
@@ -48,7 +49,7 @@ public final class BlankTest extends OnGlass {
     }
 
     @Test
-    public void windowThatDrawsItselfComesWithOnePicture() throws Exception {
+    public void windowThatDrawsItselfComesWithItsPicture() throws Exception {
         glass.open("org.example.game").add(new View(glass.context), Glass.HEIGHT);
 
         assertHas(look(), "draws itself");
@@ -129,8 +130,10 @@ public final class BlankTest extends OnGlass {
         assertFalse(seen, seen.contains("Allow") || seen.contains("pay"));
         assertHas(refusal("tap_by_coordinates", "x", 500, "y", 125), "only for the person");
         assertFalse(call("read_text").toString().contains("pay"));
-        assertNotEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot", "grid", false)).getPixel(400, 80));
-        assertEquals(Color.BLUE, ScreenTest.decode(call("take_screenshot", "grid", false)).getPixel(400, 290));
+
+        Bitmap picture = ScreenTest.decode(call("take_screenshot", "grid", false));
+        assertNotEquals(Color.BLUE, picture.getPixel(400, 80));
+        assertEquals(Color.BLUE, picture.getPixel(400, 290));
         call("tap_screen_element", "eid", eid(seen, "Mark as read"));
         assertEquals(List.of("Mark as read"), pressed);
     }

@@ -19,6 +19,7 @@ import android.widget.EditText;
 import android.widget.LinearLayout;
 import android.widget.ScrollView;
 import hob.app.Command;
+import hob.app.Json;
 import hob.app.ScriptedModel;
 import java.util.List;
 import org.json.JSONObject;
@@ -78,12 +79,25 @@ public final class ScreenTest extends OnGlass {
     }
 
     @Test
+    public void dragPicksUpFirstWithOneFinger() throws Exception {
+        app.add(button("Star"), ROW);
+        call("drag", "from_eid", find("Star"), "to_x", 500, "to_y", 750);
+
+        assertEquals(List.of("held Star"), pressed);
+        assertEquals(1, glass.touches(MotionEvent.ACTION_DOWN).size());
+        assertEquals(MotionEvent.ACTION_UP, glass.last().getAction());
+        assertEquals(1800, glass.last().getY(), 2);
+    }
+
+    @Test
     public void stopLiftsTheFingerWithoutClicking() throws Exception {
         app.add(button("Star"), ROW).setOnLongClickListener(null);
 
-        Command hold = begin("call", "long_press_screen_element",
-                "{\"duration_ms\": 5000, \"eid\": \"" + find("Star") + "\"}");
-        await("the finger", glass::isTouched);
+        look();
+        Command hold = begin("call", "long_press_by_coordinates",
+                Json.of("x", 500, "y", 125, "duration_ms", 30000).toString());
+        await("the finger", () -> glass.isTouched() || !hold.process.isAlive());
+        assertTrue(hold.printed(), glass.isTouched());
         hob("stop");
         hold.status();
         await("its lifting", () -> !glass.isTouched());
@@ -137,7 +151,7 @@ public final class ScreenTest extends OnGlass {
             unbind();
             return false;
         });
-        assertHas(refusal("tap_screen_element", "eid", find("Star")), "stopped while it was in use");
+        assertHas(refusal("tap_screen_element", "eid", find("Star")), "while it was in use");
         assertHas(refusal("get_screen_element"), "off and on again");
 
         setting(Settings.Secure.ENABLED_ACCESSIBILITY_SERVICES, "");

@@ -10,6 +10,7 @@ import com.android.internal.infra.AndroidFuture;
 import com.android.internal.inputmethod.CancellationGroup;
 import com.android.internal.inputmethod.IRemoteAccessibilityInputConnection;
 import com.android.internal.inputmethod.RemoteAccessibilityInputConnection;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import org.robolectric.util.ReflectionHelpers;
 import org.robolectric.util.ReflectionHelpers.ClassParameter;
@@ -26,12 +27,12 @@ final class Session {
     static void begin(AccessibilityService service, EditText field, String app) {
         EditorInfo info = new EditorInfo();
         InputConnection editor = field.onCreateInputConnection(info);
+        InvocationHandler binder = (proxy, method, arguments) -> {
+            Glass.MAIN.post(() -> carry(field, editor, method.getName(), arguments));
+            return null;
+        };
         Object remote = Proxy.newProxyInstance(Session.class.getClassLoader(),
-                new Class<?>[] {IRemoteAccessibilityInputConnection.class},
-                (proxy, method, arguments) -> {
-                    Glass.MAIN.post(() -> carry(field, editor, method.getName(), arguments));
-                    return null;
-                });
+                new Class<?>[] {IRemoteAccessibilityInputConnection.class}, binder);
 
         info.packageName = app;
         ReflectionHelpers.callInstanceMethod(InputMethod.class, service.getInputMethod(),

@@ -166,8 +166,8 @@ public final class Shadows {
         /** The steps are the framework's own; the rules are those of its MotionEventInjector. */
         @Implementation
         @Override
-        protected boolean dispatchGesture(GestureDescription gesture, GestureResultCallback callback,
-                Handler handler) {
+        protected boolean dispatchGesture(GestureDescription gesture,
+                GestureResultCallback callback, Handler handler) {
             List<GestureStep> steps =
                     MotionEventGenerator.getGestureStepsFromGestureDescription(gesture, FRAME_MS);
             int continued = gesture.getStroke(0).getContinuedStrokeId();

@@ -31,6 +31,10 @@ public final class TypingTest extends OnGlass {
         return call("type_text", "eid", find(label), "text", text, "append", append);
     }
 
+    private boolean isBorrowed() {
+        return !OWN_KEYBOARD.equals(setting(Settings.Secure.DEFAULT_INPUT_METHOD));
+    }
+
     /** As ADBKeyboard does, which hears nothing unless it is the keyboard in use. */
     private void deliver(EditText field) {
         List<Intent> sent = shadowOf(context).getBroadcastIntents();
@@ -38,8 +42,7 @@ public final class TypingTest extends OnGlass {
         for (; delivered < sent.size(); delivered++) {
             Intent intent = sent.get(delivered);
 
-            if ("com.android.adbkeyboard".equals(intent.getPackage())
-                    && !OWN_KEYBOARD.equals(setting(Settings.Secure.DEFAULT_INPUT_METHOD))) {
+            if ("com.android.adbkeyboard".equals(intent.getPackage()) && isBorrowed()) {
                 hear(field, intent);
             }
         }
@@ -151,7 +154,7 @@ public final class TypingTest extends OnGlass {
         look();
 
         begin("call", "type_text", "{\"text\": \"new\"}");
-        await("the loan", () -> !OWN_KEYBOARD.equals(setting(Settings.Secure.DEFAULT_INPUT_METHOD)));
+        await("the loan", this::isBorrowed);
         killCore();
         assertEquals(OWN_KEYBOARD, setting(Settings.Secure.DEFAULT_INPUT_METHOD));
     }
