@@ -94,7 +94,9 @@ def test_paying_is_asked_about(hob, server):
     for question in (*denied.questions, *allowed.questions):
         assert all(words in question for words in (f"Tap “{PAY}”", BANK, "spend money"))
     assert (len(denied.questions), len(allowed.questions)) == (1, 1)
-    assert shell.sent("screen.touch") == [{"x": 500, "y": 700, "legs": [[500, 700, 40]], "count": 1}]
+    assert shell.sent("screen.touch") == [
+        {"x": 500, "y": 700, "legs": [[500, 700, 40]], "count": 1}
+    ]
 
 
 @pytest.mark.full
@@ -159,11 +161,40 @@ def test_only_an_unlocked_screen_is_woken(hob):
 @pytest.mark.full
 def test_a_scene_starts_with_its_app(hob):
     with phone(hob) as (screen, shell):
-        hob.output("scenes", "save", "road", "--prompt", "Be brief.", "--trigger", "org.example.maps")
+        hob.output(
+            "scenes", "save", "road", "--prompt", "Be brief.", "--trigger", "org.example.maps"
+        )
         shell.expect("screen.change", 2)
         screen.turn_to("org.example.maps")
 
         def active():
-            return [one["name"] for one in json.loads(hob.output("scenes", "--json")) if one["active"]]
+            return [
+                one["name"] for one in json.loads(hob.output("scenes", "--json")) if one["active"]
+            ]
 
         assert wait_until(active, "the scene") == ["road"]
+
+
+@pytest.mark.full
+def test_nothing_is_read_until_the_app_beneath_the_card_shows(hob):
+    with phone(hob) as (screen, shell):
+        shell.tell("face.wanted", view="chat")
+        shell.expect("face.card")
+        shell.tell("face.card", op="up")
+        fronts = iter([{"pkg": "hob.app"}, {"visible": False}, {"visible": False}])
+
+        def windows(params):
+            reply = screen.windows(params)
+            reply["windows"][0] |= next(fronts, {})
+            return reply
+
+        def folds():
+            return [one for one in shell.sent("face.card") if one.get("flags")]
+
+        shell.handlers["screen.windows"] = windows
+        with hob.start("call", "get_screen_element") as looking:
+            shell.tell("face.card", **wait_until(folds, "the fold")[0])
+            assert PAY in looking.communicate()[0]
+
+    asked = [one.get("method") for one in shell.received]
+    assert asked[: asked.index("screen.tree")].count("screen.windows") == 4

@@ -4,7 +4,8 @@
 #define ID(name) " resource-id='android:id/" name "'"
 #define ROW(attributes, words, top, bottom)                                                        \
     VIEW("LinearLayout", attributes AT(top, bottom),                                               \
-         TEXT(words, top, bottom) VIEW("Button", "text='Under " #top "'" TAPS AT(top, bottom), ""))
+         TEXT(words, top, bottom)                                                                  \
+             VIEW("Button", "text='Under " #top "'" TAPS AT(top, bottom), ""))
 #define LIST(attributes, rows) VIEW("ListView", attributes AT(0, 1000), rows)
 #define OTHER ROW(TAPS, "Hobbit", 500, 600)
 
@@ -39,8 +40,8 @@ static const Case cases[] = {
       SCREEN(ROW(ID("expandableNotificationRow"), "May I pay?", 0, 100) OTHER), FIRST_ROW },
     { "/own/shade/message-about-hob", SHADE,
       SCREEN(ROW(ID("expandableNotificationRow"), "Ask Hob", 0, 100) OTHER), NOTHING },
-    { "/own/shade/icon", SHADE, SCREEN(VIEW("ImageView", "content-desc='Hob'" AT(0, 100), "") OTHER),
-      NOTHING },
+    { "/own/shade/icon", SHADE,
+      SCREEN(VIEW("ImageView", "content-desc='Hob'" AT(0, 100), "") OTHER), NOTHING },
     { "/own/shade/prompt", SHADE, SCREEN(TEXT("Hob", 0, 100) OTHER), EVERYTHING },
 };
 
