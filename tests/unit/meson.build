@@ -71,6 +71,7 @@ subdir('device')
 
 # These test what the core for Android leaves out.
 left_out = []
+arguments = {}
 if for_android
   left_out = [
     'dog/dog-parts',
@@ -82,6 +83,13 @@ if for_android
     'sound/timbre',
     'sound/workshop',
   ]
+  # qemu 7.2 aborts when a forked child starts a thread.
+  arguments = {
+    'database-faults': [
+      ['-s', '/killed', '-s', '/file/moved-without-log'],
+      ['-s', '/key/missing-with-log', '-s', '/key/wrong-with-log'],
+    ],
+  }
   subdir('musl')
 else
   subdir('adb')
@@ -108,6 +116,7 @@ foreach path : unit_tests
       override_options: for_android ? ['optimization=0'] : [],
       build_by_default: false,
     ),
+    args: arguments.get(path, []),
     protocol: 'tap',
     env: ['G_DEBUG=gc-friendly', 'G_SLICE=always-malloc', 'LC_ALL=C.UTF-8'],
     timeout: 120,

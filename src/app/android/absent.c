@@ -1,5 +1,5 @@
 /* The entry points of what the core for Android leaves out. The app chooses its own back ends at
- * run time, so those that cannot fail are never reached. */
+ * run time, so most are never reached. The unit tests, which have no app, reach a few more. */
 #include "app/face/lens.h"
 #include "base/error.h"
 #include "body/adb/adb-body.h"
@@ -11,7 +11,19 @@
 
 #include <glib/gi18n.h>
 
-const Hardware linux_dog_hardware;
+static Dongle
+find_no_dongle(const char *chosen)
+{
+    return (Dongle){ 0 };
+}
+
+static guint
+watch_no_dongle(const char *chosen, GHookFunc changed, gpointer user_data)
+{
+    return 0;
+}
+
+const Hardware linux_dog_hardware = { .find = find_no_dongle, .watch = watch_no_dongle };
 
 Body *
 linux_body_new(Bus *bus, Aside *aside)
@@ -112,4 +124,16 @@ engine_status_clear(EngineStatus *status)
 {
 }
 
-const Keyring secret_keyring;
+static gboolean
+find_no_keyring(GCancellable *cancel)
+{
+    return FALSE;
+}
+
+static char *
+find_no_secret(const char *id, GCancellable *cancel, GError **error)
+{
+    return NULL;
+}
+
+const Keyring secret_keyring = { .is_present = find_no_keyring, .lookup = find_no_secret };

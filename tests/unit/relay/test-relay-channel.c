@@ -319,10 +319,14 @@ main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
 
+#ifdef HOB_ANDROID
+    gcm = gcm_run;
+#else
     g_autofree char *path = g_test_build_filename(G_TEST_BUILT, "../../hob-gcm.so", NULL);
     void *module = dlopen(path, RTLD_NOW);
     g_assert_nonnull(module);
     gcm = dlsym(module, "gcm_run");
+#endif
     g_test_add_func("/relay/vector/handshake", test_handshake_vectors);
     ADD_ROWS(vectors, test_vector);
     g_test_add_func("/relay/refused/flipped-or-cut", test_every_flipped_bit_and_cut);
