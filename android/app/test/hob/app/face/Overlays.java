@@ -61,7 +61,7 @@ public final class Overlays {
     }
 
     /** Null if no view within says exactly that. */
-    static View labelled(View root, String text) {
+    public static View labelled(View root, String text) {
         ArrayList<View> found = new ArrayList<>();
 
         root.findViewsWithText(found, text, View.FIND_VIEWS_WITH_TEXT);
@@ -81,14 +81,14 @@ public final class Overlays {
                 MotionEvent.obtain(down, down + heldMs, MotionEvent.ACTION_UP, dx, dy, 0));
     }
 
-    static void pass(int milliseconds) {
+    public static void pass(int milliseconds) {
         long until = SystemClock.uptimeMillis() + milliseconds;
 
         await("time to pass", () -> SystemClock.uptimeMillis() >= until);
     }
 
     /** With CARD_SHOTS set to a folder, it saves a picture there. {@code app} may be null. */
-    static void photograph(String name, View app) throws IOException {
+    public static void photograph(String name, View app) throws IOException {
         Bitmap screen = Bitmap.createBitmap(720, 1560, Bitmap.Config.ARGB_8888);
         Canvas canvas = new Canvas(screen);
 
