@@ -3,6 +3,7 @@
 #include "body/tools.h"
 #include "dog/tools.h"
 #include "link/client/tidings.h"
+#include "mind/notifications/reply.h"
 #include "wire/hub/helm.h"
 
 #include <stdio.h>
@@ -170,12 +171,13 @@ collect_tools(void)
     g_autoptr(Settings) settings = settings_load();
 
     app_free(app_new(settings));
-    /* These are registered only once there is a dongle, a hub or a coding agent. */
+    /* These are registered only with a dongle, a hub, a coding agent or the Android app. */
     for (const Tool *tool = dog_tools; tool->name; tool++)
         collect(tool);
     for (const Tool *tool = helm_tools; tool->name; tool++)
         collect(tool);
     collect(&get_agents_tool);
+    reply_tool_register(NULL, NULL);
     g_ptr_array_sort(tools, compare_titles);
 }
 
