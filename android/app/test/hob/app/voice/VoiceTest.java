@@ -58,6 +58,8 @@ public final class VoiceTest extends AppTest {
         shadowOf(context.getPackageManager()).addIntentFilterForService(recogniser,
                 new IntentFilter(RecognitionService.SERVICE_INTERFACE));
         audio = context.getSystemService(AudioManager.class);
+        audio.setMode(AudioManager.MODE_NORMAL);
+        audio.setStreamVolume(AudioManager.STREAM_MUSIC, 5, 0);
         set("HOB_BODY", "none");
         set("HOB_KEYSTORE", "file");
         set("HOB_FOLLOW_UP_SECONDS", "0");
