@@ -19,6 +19,8 @@ public class Room {
     static final Queue<Short> SAID = new ConcurrentLinkedQueue<>();
     static volatile boolean silenced;
 
+    private boolean released;
+
     /** After a pause, a vowel whose pitch and loudness waver as a voice's do. */
     static void say() {
         double phase = 0;
@@ -62,8 +64,10 @@ public class Room {
                 null, null);
     }
 
+    /** The finalizer calls it again. */
     @Implementation
     protected void release() {
-        OPEN.decrementAndGet();
+        OPEN.addAndGet(released ? 0 : -1);
+        released = true;
     }
 }
