@@ -15,11 +15,13 @@ sandbox_accept(int listener, struct sockaddr *peer, socklen_t *size)
     return (int)syscall(SYS_accept4, listener, peer, size, 0);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 int
 renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags)
 {
     return (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* The call then fails as on an old kernel, which libraries are ready for. */
 static void

@@ -57,7 +57,7 @@ static void
 clear_home(void)
 {
     assert_holds(g_get_home_dir(), "/hob-files-");
-    g_assert_no_errno(nftw(g_get_home_dir(), remove_entry, 4, FTW_DEPTH | FTW_PHYS));
+    g_assert_no_errno(nftw(g_get_home_dir(), remove_entry, 64, FTW_DEPTH | FTW_PHYS));
 }
 
 /* A fresh home, in which ~/ok is granted. */
