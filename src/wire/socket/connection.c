@@ -150,6 +150,8 @@ on_message(SoupWebsocketConnection *soup, int type, GBytes *message, gpointer da
 
     connection->last_message = length;
     connection->has_grown |= length > SMALL_BUFFER;
+    if (!connection->beat)
+        connection_trim(connection);
     if (!connection->why && connection->handlers->raw) {
         connection->handlers->raw(connection, type == SOUP_WEBSOCKET_DATA_BINARY, message,
                                   connection->user_data);
@@ -202,7 +204,7 @@ on_closed(SoupWebsocketConnection *soup, gpointer data)
     tell_end(connection);
     if (connection->gone)
         connection->gone(connection->watcher);
-    g_source_remove(connection->beat);
+    g_clear_handle_id(&connection->beat, g_source_remove);
     g_clear_handle_id(&connection->trimming, g_source_remove);
     drop_soup(connection);
     g_object_unref(connection->stream);
@@ -286,7 +288,7 @@ connection_new(GIOStream *stream, GSocket *socket, SoupWebsocketConnectionType s
         .side = side,
         .max_message = max_message,
         .beat_s = beat_s,
-        .beat = g_timeout_add_seconds(beat_s, on_beat, connection),
+        .beat = beat_s ? g_timeout_add_seconds(beat_s, on_beat, connection) : 0,
     };
     g_socket_set_option(socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
     start_soup(connection);

@@ -55,7 +55,8 @@ void connection_close(Connection *connection, guint code, const char *reason);
 
 /* The rest is for the listener and the dialler. */
 
-/* `stream` has been through the handshake, and `socket` lies under it. */
+/* `stream` has been through the handshake, and `socket` lies under it. With a `beat_s` of 0 it
+ * never pings, and so never wakes the process. */
 Connection *connection_new(GIOStream *stream, GSocket *socket, SoupWebsocketConnectionType side,
                            gsize max_message, guint beat_s);
 

@@ -153,13 +153,13 @@ peer_of(SoupServerMessage *message)
 
 /* With no `listener`, it is dropped. */
 static Connection *
-take_connection(Listener *listener, SoupServerMessage *message, gsize max_message)
+take_connection(Listener *listener, SoupServerMessage *message, gsize max_message, guint beat_s)
 {
     GSocket *socket = listener ? porch_let_in(listener->porch, message) : NULL;
     g_autoptr(GIOStream) stream = soup_server_message_steal_connection(message);
 
     return socket && stream ? connection_new(stream, socket, SOUP_WEBSOCKET_CONNECTION_SERVER,
-                                             max_message, CONNECTION_BEAT_S)
+                                             max_message, beat_s)
                             : NULL;
 }
 
@@ -169,8 +169,9 @@ on_upgraded(SoupServerMessage *message, SoupServer *http)
     Listener *listener = g_object_get_data(G_OBJECT(http), "listener");
     const Token *token = listener ? find_token(listener, message) : NULL;
     g_autoptr(GInetAddress) peer = g_object_ref(peer_of(message));
-    Connection *connection = take_connection(token ? listener : NULL, message,
-                                             token ? listener->reception->max_message : 0);
+    Connection *connection =
+        take_connection(token ? listener : NULL, message,
+                        token ? listener->reception->max_message : 0, CONNECTION_BEAT_S);
 
     if (token && connection)
         welcome(listener, connection, token, peer);
@@ -181,7 +182,8 @@ on_site_upgraded(SoupServerMessage *message, SoupServer *http)
 {
     Listener *listener = g_object_get_data(G_OBJECT(http), "listener");
     g_autoptr(GUri) address = g_uri_ref(soup_server_message_get_uri(message));
-    Connection *connection = take_connection(listener, message, CONNECTION_LARGE_MESSAGE);
+    /* A site's peers are on this machine, whose kernel tells when one is gone. */
+    Connection *connection = take_connection(listener, message, CONNECTION_LARGE_MESSAGE, 0);
 
     if (listener && connection)
         listener->site->welcome(listener->site, connection, address);
