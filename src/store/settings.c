@@ -47,6 +47,24 @@ explain_bad_file(const char *path, const char *text, GError **error)
               path);
 }
 
+/* GKeyFile knows no CR as a line's end, and only ASCII's spaces. Pasted lines have others. */
+static char *
+plain_lines(const char *text)
+{
+    GString *plain = g_string_new(NULL);
+    gboolean has_key = FALSE, in_value = FALSE;
+
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = *at == '\r' && at[1] != '\n' ? '\n' : g_utf8_get_char(at);
+        gboolean is_space = g_unichar_isspace(letter);
+
+        in_value = letter != '\n' && (in_value || (has_key && !is_space));
+        has_key = letter != '\n' && (has_key || letter == '=');
+        g_string_append_unichar(plain, is_space && letter > 0x7f && !in_value ? ' ' : letter);
+    }
+    return g_string_free(plain, FALSE);
+}
+
 static GKeyFile *
 read_file(const char *path, GError **error)
 {
@@ -62,7 +80,7 @@ read_file(const char *path, GError **error)
         return error_null(error, HOB_ERROR_FAILED, _("%s is not UTF-8. Save it again as UTF-8."),
                           path);
 
-    const char *text = text_without_mark(bytes);
+    g_autofree char *text = plain_lines(text_without_mark(bytes));
     g_autofree char *grouped = g_strconcat(HEADER, text, NULL);
     if (!g_key_file_load_from_data(file, grouped, -1, G_KEY_FILE_KEEP_COMMENTS, NULL)) {
         explain_bad_file(path, text, error);

@@ -173,6 +173,16 @@ def test_a_comment_after_a_value_is_no_part_of_it_and_is_kept(unconfigured, line
     assert ("# " in file.read_text()) == ("# " in line)
 
 
+def test_pasted_spaces_and_any_line_ends_are_read(unconfigured):
+    file = unconfigured.home / "config" / "settings.conf"
+    file.parent.mkdir(parents=True)
+    file.write_bytes("# Mine\r\u3000max_steps\xa0=\xa040\rllm_model = a\xa0=\xa0b\r\n".encode())
+
+    rows = json.loads(unconfigured.output("config", "list", "--json"))
+    read = {row["key"]: row["value"] for row in rows if row["source"] == "file"}
+    assert read == {"max_steps": "40", "llm_model": "a\xa0=\xa0b"}
+
+
 def test_why_there_is_no_screen_follows_a_change_of_language(hob):
     del hob.env["DISPLAY"]
     hob.output("config", "set", "lang", "zh")
