@@ -75,13 +75,22 @@ take_map(json_t *recipe, const json_t *written, const char *key, GError **error)
                      _("“%s” must give names their values, as in {\"NAME\": \"value\"}."), key);
 }
 
+/* Programs write null for what is unset, and forms write numbers in quotes. 0 for anything else. */
+static double
+number_of(const json_t *written, const char *key, double fallback)
+{
+    const json_t *value = json_object_get(written, key);
+    g_autoptr(json_t) unquoted =
+        json_is_string(value) ? json_loads(json_string_value(value), JSON_DECODE_ANY, NULL) : NULL;
+
+    return !value || json_is_null(value) ? fallback : json_number_value(unquoted ?: value);
+}
+
 static gboolean
 take_times(json_t *recipe, const json_t *written, GError **error)
 {
-    const json_t *timeout = json_object_get(written, "timeout");
-    const json_t *idle = json_object_get(written, "idleTimeout");
-    double timeout_s = timeout ? json_number_value(timeout) : DEFAULT_TIMEOUT_S;
-    double idle_s = idle ? json_number_value(idle) : DEFAULT_IDLE_S;
+    double timeout_s = number_of(written, "timeout", DEFAULT_TIMEOUT_S);
+    double idle_s = number_of(written, "idleTimeout", DEFAULT_IDLE_S);
 
     /* Some clients count it in seconds, and others in milliseconds. */
     if (timeout_s > MOST_TIMEOUT_IN_SECONDS)
@@ -95,20 +104,29 @@ take_times(json_t *recipe, const json_t *written, GError **error)
     return TRUE;
 }
 
+/* Or "false" would start a server that was meant to be off. */
+static gboolean
+check_switch(const json_t *written, const char *key, GError **error)
+{
+    const json_t *value = json_object_get(written, key);
+
+    return !value || json_is_null(value) || json_is_boolean(value) ||
+           error_set(error, HOB_ERROR_INVALID, _("“%s” must be true or false, without quotes."),
+                     key);
+}
+
 static gboolean
 take_permissions(json_t *recipe, const json_t *written, GError **error)
 {
     json_t *unasked = json_array(), *hidden = json_array();
     const json_t *approves = json_object_get(written, "autoApprove");
-    const json_t *disabled = json_object_get(written, "disabled");
 
     json_object_set_new(recipe, "unasked", unasked);
     json_object_set_new(recipe, "hidden", hidden);
     if (json_is_array(json_object_get(written, "includeTools")))
         json_object_set_new(recipe, "chosen", json_array());
-    if (disabled && !json_is_boolean(disabled))
-        return error_set(error, HOB_ERROR_INVALID, "%s",
-                         _("“disabled” must be true or false, without quotes."));
+    if (!check_switch(written, "disabled", error) || !check_switch(written, "enabled", error))
+        return FALSE;
     if (json_is_true(approves) || json_get_bool(written, "trust"))
         json_array_append_new(unasked, json_string("*"));
     return (json_is_boolean(approves) || take_list(unasked, written, "autoApprove", error)) &&

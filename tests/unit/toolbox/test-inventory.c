@@ -50,6 +50,8 @@ static const Reading readings[] = {
     { "/recipe/unquoted", "{'command':'x','args':[1,0.1,true]}", "args", "['1','0.1','true']" },
     { "/recipe/nulls", "{'command':'x','args':null,'env':null,'cwd':null}", "args", "[]" },
     { "/recipe/other-url", "{'httpUrl':'u','type':'streamableHttp'}", "url", "'u'" },
+    { "/recipe/quoted-time", "{'command':'x','timeout':'9'}", "timeout_ms", "9000" },
+    { "/recipe/nulls", "{'command':'x','timeout':null,'disabled':null}", "timeout_ms", "60000" },
     { "/recipe/not-enabled", "{'url':'u','enabled':false}", "disabled", "true" },
     { "/recipe/trust", "{'url':'u','trust':true}", "unasked", "['*']" },
     { "/recipe/no-trust", "{'url':'u','trust':'no','autoApprove':false}", "unasked", "[]" },
@@ -60,7 +62,8 @@ static const Reading readings[] = {
     { "/recipe/sse", "{'type':'sse','url':'u'}", NULL, "not “sse”" },
     { "/recipe/args", "{'command':'x','args':'-y z'}", NULL, "“args” must be a list" },
     { "/recipe/env", "{'command':'x','env':['A=b']}", NULL, "“env” must" },
-    { "/recipe/timeout", "{'command':'x','timeout':'9'}", NULL, "seconds" },
+    { "/recipe/timeout", "{'command':'x','timeout':'soon'}", NULL, "seconds" },
+    { "/recipe/enabled", "{'command':'x','enabled':'false'}", NULL, "without quotes" },
     { "/recipe/disabled", "{'command':'x','disabled':'true'}", NULL, "without quotes" },
 };
 
