@@ -41,6 +41,7 @@ static const char *const *const headings[COLUMN_COUNT] = {
 typedef struct {
     gsize width;
     gsize places[COLUMN_COUNT];
+    gboolean is_spaced; /* As in "name, url". */
 } Layout;
 
 /* A row on its way to becoming an entry. */
@@ -99,6 +100,7 @@ read_layout(const json_t *header, Layout *layout, GError **error)
     layout->width = filled_width(header);
     for (Column column = 0; column < COLUMN_COUNT; column++)
         layout->places[column] = find_column(header, column);
+    layout->is_spaced = *cell_at(header, 1) == ' ';
     if (places[COLUMN_USERNAME] != ABSENT && places[COLUMN_PASSWORD] != ABSENT &&
         (places[COLUMN_URL] != ABSENT || places[COLUMN_URLS] != ABSENT))
         return TRUE;
@@ -143,6 +145,9 @@ reason_to_skip(const Row *row)
         return _("it is the browser's own account");
     if (is_mangled(cell(row, COLUMN_PASSWORD)))
         return _("a spreadsheet has changed its password; import the original export");
+    if (row->layout->is_spaced && *cell(row, COLUMN_PASSWORD) == ' ')
+        return _("the space before its password may be a part of it; remove the spaces after the "
+                 "separators");
     if (!*cell(row, COLUMN_USERNAME) && !*cell(row, COLUMN_PASSWORD) && !*cell(row, COLUMN_TOTP))
         return _("it has no user name, password or TOTP seed");
     return NULL;

@@ -67,6 +67,7 @@ static const ExportCase exports[] = {
       "Row 3 was skipped: it has more cells" },
     { "/export/short-row", CHROME "A,a.example,me", "[]", "ends before its password" },
     { "/export/rounded", CHROME "A,a.example,me,1.23457E+15,", "[]", "a spreadsheet has changed" },
+    { "/export/spaced", "url, username, password\na.example, me, hunter22", "[]", "the spaces" },
     { "/export/formula", CHROME "A,a.example,me,#NAME?,", "[]", "a spreadsheet has changed" },
 };
 
