@@ -86,6 +86,11 @@ def test_an_export_that_an_editor_saved_again_gives_the_same(old, new, file):
     assert tables(new) == tables(old)
 
 
+def test_a_version_that_an_editor_has_quoted_is_named(new, file):
+    file.write_text('{"format": "hob-export", "version": "1", "tables": {}}')
+    assert "“version”" in refusal(new, "import", file)
+
+
 def test_ids_that_were_used_are_not_given_out_again(old, new, file):
     old.output("pages", "remove", "1")
     old.output("export", file)

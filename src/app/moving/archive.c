@@ -157,7 +157,10 @@ judge(const Reader *reader, gboolean is_json, GError **error)
     if (version > ARCHIVE_VERSION)
         return error_set(error, HOB_ERROR_FAILED, "%s",
                          _("The export is from a newer Hob. Update Hob, and try again."));
-    if (!is_json || !has_tables || version < 1)
+    if (is_json && version < 1)
+        return error_set(error, HOB_ERROR_FAILED, "%s",
+                         _("The export's “version” must be a whole number, such as 1."));
+    if (!is_json || !has_tables)
         return error_set(error, HOB_ERROR_FAILED,
                          _("The export is damaged or cut short at line %u. Mend it, or copy it "
                            "again."),
