@@ -15,6 +15,7 @@ struct Numbering {
     GHashTable *records; /* Key to Record. */
     guint next;
     guint outlines;
+    gboolean has_begun; /* In this process. */
 };
 
 static Record *
@@ -88,9 +89,12 @@ numbering_begin(Numbering *numbering, const char *epoch)
     if (epoch && g_strcmp0(epoch, numbering->epoch) != 0) {
         g_free(numbering->epoch);
         numbering->epoch = g_strdup(epoch);
-        numbering->next = 0;
         g_hash_table_remove_all(numbering->records);
+        /* In the middle of a task, the model still knows the old numbers. */
+        if (!numbering->has_begun)
+            numbering->next = 0;
     }
+    numbering->has_begun |= epoch != NULL;
     numbering->outlines++;
     if (g_hash_table_size(numbering->records) > MAX_KEYS)
         g_hash_table_foreach_remove(numbering->records, is_stale, numbering);

@@ -276,6 +276,8 @@ test_restore_and_epochs(void)
     numbering_begin(next, "two");
     g_assert_null(numbering_key(next, "two", 1));
     g_assert_cmpuint(numbering_assign(next, "b", NULL), ==, 0);
+    numbering_begin(next, "three");
+    g_assert_cmpuint(numbering_assign(next, "b", NULL), ==, 1);
 }
 
 static void

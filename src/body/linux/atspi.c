@@ -64,6 +64,17 @@ register_events(Atspi *atspi)
                                  "RegisterEvent", NULL, NULL, "s", events[i]);
 }
 
+void
+atspi_meet_registry(Atspi *atspi, const char *bus_name)
+{
+    if (g_strcmp0(atspi->registry, bus_name) == 0)
+        return;
+    if (atspi->registry)
+        register_events(atspi);
+    g_free(atspi->registry);
+    atspi->registry = g_strdup(bus_name);
+}
+
 static void
 app_free(gpointer data)
 {
@@ -126,6 +137,7 @@ atspi_free(Atspi *atspi)
     sd_bus_slot_unref(atspi->watch);
     g_hash_table_unref(atspi->apps);
     sd_bus_close_unref(atspi->bus);
+    g_free(atspi->registry);
     g_free(atspi->id);
     g_free(atspi);
 }

@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     sd_bus *bus;
     char *id;         /* Of this run of the bus. */
+    char *registry;   /* The bus name of the one that has Hob's wishes for events. */
     GHashTable *apps; /* Bus name to AtspiApp. */
     sd_bus_slot *watch;
     guint watched_pid; /* Only the events of the app in front count as changes. */
@@ -63,6 +64,9 @@ typedef struct {
 Atspi *atspi_connect(const char *x11_address, GError **error);
 /* Another connection to the same bus, which knows no apps; NULL if the bus refuses. */
 Atspi *atspi_connect_again(const Atspi *atspi);
+/* Tells of the registry that has just answered. One that was started anew knows no listener. */
+void atspi_meet_registry(Atspi *atspi, const char *bus_name);
+
 void atspi_free(Atspi *atspi);
 gboolean atspi_is_broken(Atspi *atspi);
 

@@ -34,6 +34,7 @@ desktop_connect(Desktop *desktop, GError **error)
 
     Seat *seat = desktop->seat;
     g_autofree char *address = seat->ops->bus_address ? seat->ops->bus_address(seat) : NULL;
+    desktop->lost_bus |= desktop->atspi != NULL;
     g_clear_pointer(&desktop->atspi, atspi_free);
     desktop->atspi = atspi_connect(address, &failure);
     g_free(desktop->atspi_error);

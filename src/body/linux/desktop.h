@@ -9,6 +9,7 @@ typedef struct {
     Seat *seat;
     Atspi *atspi;      /* NULL if there is no accessibility bus. */
     char *atspi_error; /* Then: why. */
+    gboolean lost_bus; /* Ever. The apps that were on it then do not come to a new one. */
     Mirror *mirror;
 
     /* The window that was last read. Input is meant for it, and for no other. */

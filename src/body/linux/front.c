@@ -30,14 +30,30 @@ on_pid(sd_bus_message *reply, gpointer data)
     app->window_pid = app->pid;
 }
 
+typedef struct {
+    Atspi *atspi;
+    GPtrArray *roots;
+} Census;
+
+static void
+on_roots(sd_bus_message *reply, gpointer data)
+{
+    const Census *census = data;
+
+    if (reply)
+        atspi_meet_registry(census->atspi, sd_bus_message_get_sender(reply));
+    batch_store_keys(reply, census->roots);
+}
+
 static gboolean
 refresh_apps(Atspi *atspi, GCancellable *cancel, GError **error)
 {
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
+    Census census = { atspi, roots };
     g_autoptr(Batch) batch = batch_new(atspi, NULL);
 
     batch_call(batch, "org.a11y.atspi.Registry" ATSPI_ROOT_PATH, ATSPI_ACCESSIBLE, "GetChildren",
-               batch_store_keys, roots, "");
+               on_roots, &census, "");
     if (!batch_run(batch, BATCH_PATIENCE_MS, cancel, error))
         return FALSE;
 

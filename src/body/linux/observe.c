@@ -64,6 +64,20 @@ read_window(Desktop *desktop, const Window *window, Screen *screen, GCancellable
                        error);
 }
 
+static char *
+explain_muteness(const Desktop *desktop, const char *app, const Window *window)
+{
+    if (!desktop->atspi)
+        return g_strdup(desktop->atspi_error);
+
+    g_autofree char *advice = advice_for_mute_app(app, window->pid, window->dialog);
+    return g_strconcat(advice,
+                       desktop->lost_bus ? " The accessibility bus was restarted, so every app "
+                                           "that was open then must be opened again."
+                                         : NULL,
+                       NULL);
+}
+
 Screen *
 observe_window(Desktop *desktop, WindowId id, GCancellable *cancel, GError **error)
 {
@@ -94,9 +108,7 @@ observe_window(Desktop *desktop, WindowId id, GCancellable *cancel, GError **err
         screen->window = screen->root->bounds;
     screen->terminal = is_terminal(window, screen->root != NULL);
     if (!screen->root || screen->root->children->len == 0)
-        screen->hint = desktop->atspi
-                           ? advice_for_mute_app(screen->app, window->pid, window->dialog)
-                           : g_strdup(desktop->atspi_error);
+        screen->hint = explain_muteness(desktop, screen->app, window);
 
     gboolean is_card = curtain_draw(desktop, screen);
     if (id == desktop->seen_window)
