@@ -15,6 +15,7 @@ struct Model {
     Engine *engine;
     Meter *meter;
     Client *client;
+    Settings *settings; /* Of the turn. */
 };
 
 typedef struct {
@@ -73,6 +74,7 @@ model_free(Model *model)
     g_clear_handle_id(&model->idle_timer, g_source_remove);
     lane_free(model->lane);
     g_clear_pointer(&model->client, client_free);
+    g_clear_pointer(&model->settings, settings_unref);
     meter_free(model->meter);
     engine_free(model->engine);
     g_free(model);
@@ -100,25 +102,36 @@ find_endpoint(Model *model, const Settings *settings, Endpoint *endpoint, GCance
     return client_find_server(settings, endpoint, cancel, error);
 }
 
+static gboolean
+connect_client(Model *model, GCancellable *cancel, GError **error)
+{
+    g_auto(Endpoint) endpoint = { 0 };
+
+    if (!find_endpoint(model, model->settings, &endpoint, cancel, error))
+        return FALSE;
+    if (model->client)
+        client_update(model->client, &endpoint, model->settings);
+    else
+        model->client = client_new(&endpoint, model->settings, model->bus, model->meter);
+    g_atomic_int_set(&model->blind, client_is_blind(model->client));
+    return TRUE;
+}
+
 static void
 prepare(GTask *task, gpointer source, gpointer data, GCancellable *cancel)
 {
     const Job *job = data;
     Model *model = job->model;
-    g_auto(Endpoint) endpoint = { 0 };
     GError *error = NULL;
 
-    scrubber_refresh(job->model->scrubber, cancel); /* For what the turn cuts into pages. */
-    if (!find_endpoint(model, job->settings, &endpoint, cancel, &error)) {
+    scrubber_refresh(model->scrubber, cancel); /* For what the turn cuts into pages. */
+    g_clear_pointer(&model->settings, settings_unref);
+    model->settings = settings_ref(job->settings);
+    if (!connect_client(model, cancel, &error)) {
         g_task_return_error(task, error);
         return;
     }
     meter_start_turn(model->meter, job->settings);
-    if (model->client)
-        client_update(model->client, &endpoint, job->settings);
-    else
-        model->client = client_new(&endpoint, job->settings, model->bus, model->meter);
-    g_atomic_int_set(&model->blind, client_is_blind(model->client));
     g_task_return_boolean(task, TRUE);
 }
 
@@ -153,6 +166,25 @@ scrub(Job *job, GCancellable *cancel)
     scrub_messages(scrubber, job->request.messages);
 }
 
+/* An embedded model that dies is started again, but only once for each request. */
+static Message *
+ask_reviving(Model *model, const ModelRequest *request, GCancellable *cancel, GError **error)
+{
+    for (gboolean is_revived = FALSE;; is_revived = TRUE) {
+        g_autoptr(GError) failure = NULL;
+        Message *reply = client_ask(model->client, request, cancel, &failure);
+
+        if (reply || g_cancellable_set_error_if_cancelled(cancel, error))
+            return reply;
+        if (engine_check_alive(model->engine, is_revived ? error : NULL)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+        if (is_revived || !connect_client(model, cancel, error))
+            return NULL;
+    }
+}
+
 static void
 ask(GTask *task, gpointer source, gpointer data, GCancellable *cancel)
 {
@@ -161,7 +193,7 @@ ask(GTask *task, gpointer source, gpointer data, GCancellable *cancel)
 
     scrub(job, cancel);
 
-    Message *reply = client_ask(job->model->client, &job->request, cancel, &error);
+    Message *reply = ask_reviving(job->model, &job->request, cancel, &error);
     g_atomic_int_set(&job->model->blind, client_is_blind(job->model->client));
     if (reply)
         g_task_return_pointer(task, reply, (GDestroyNotify)message_unref);

@@ -16,7 +16,6 @@ from harness.audio import speech
 from harness.ball import (
     Puppeteer,
     Reader,
-    command_line,
     pane,
     panes,
     pids_of_ball,
@@ -27,6 +26,7 @@ from harness.hob import wait_until
 from harness.model_server import call, say
 from harness.own_windows import windows_of
 from harness.script import tap
+from harness.vitals import command_line
 from test_gnome import shell  # noqa: F401
 from test_seats import rows_of, sway  # noqa: F401
 from test_talk import engines, room  # noqa: F401

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.hob import PROGRAM, ROOT, Hob, wait_until
+from harness.vitals import children
 
 FACE = {"mood": "calm", "look": "hob", "outfit": "none", "theme": "light", "lang": "en"}
 
@@ -46,25 +47,16 @@ def pane(title: str = "Hob") -> Box:
 
 
 def pids_of_ball(instance: "subprocess.Popen[str]") -> list[int]:
-    children = Path(f"/proc/{instance.pid}/task/{instance.pid}/children").read_text().split()
-    return [int(pid) for pid in children if b"hob-ball" in command_line(pid)]
-
-
-def command_line(pid: int | str) -> bytes:
-    """Empty once it has ended."""
-    try:
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    except (FileNotFoundError, ProcessLookupError):
-        return b""
+    return children(instance.pid, "hob-ball")
 
 
 @contextmanager
-def with_ball(hob: Hob) -> Iterator["subprocess.Popen[str]"]:
+def with_ball(hob: Hob, start_check: str = "off") -> Iterator["subprocess.Popen[str]"]:
     """`hob run`, whose ball must not complain either."""
     # Neither the first-run guide nor a nudge is to come up over the desktop.
     (hob.home / "state").mkdir(mode=0o700, parents=True, exist_ok=True)
     (hob.home / "state" / "welcomed").touch()
-    hob.env["HOB_START_CHECK"] = "off"
+    hob.env["HOB_START_CHECK"] = start_check
     instance = hob.start("run")
     try:
         if not instance.stdout or not instance.stdout.readline().startswith("ready"):

@@ -3,10 +3,10 @@
 import json
 import os
 import signal
-from pathlib import Path
 
 import pytest
 
+from harness import vitals
 from harness.hob import Hob, wait_until
 
 QUESTION = "What is the capital of France?"
@@ -24,8 +24,7 @@ def hob(tmp_path):
 
 
 def servers_of(process):
-    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(pid) for children in lists for pid in children.read_text().split()]
+    return vitals.children(process.pid, "llama-server")
 
 
 @pytest.mark.timeout(1200)
@@ -50,3 +49,25 @@ def test_the_model_answers_stays_warm_and_is_unloaded_when_idle(hob):
 
         assert "Loading" not in hob.run("ask", QUESTION).stderr
         wait_until(lambda: servers_of(instance) == [], "the model to be unloaded")
+
+
+def kill_at_work(asking, instance, before=None):
+    """Waits for a server that is not `before`, and for its first thought."""
+    (pid,) = wait_until(lambda: set(servers_of(instance)) - {before}, "a server", 120)
+    wait_until(lambda: vitals.busy_seconds(pid) > 3 or asking.poll() is not None, "its work", 300)
+    os.kill(pid, signal.SIGKILL)
+    return pid
+
+
+@pytest.mark.timeout(900)
+def test_a_server_that_is_killed_at_work_is_started_again_but_only_once(hob):
+    with hob.running() as instance:
+        asking = hob.start("ask", QUESTION)
+        kill_at_work(asking, instance, kill_at_work(asking, instance))
+        assert "stopped (Killed" in asking.communicate()[1]
+
+        asking = hob.start("ask", QUESTION)
+        kill_at_work(asking, instance)
+        answer, errors = asking.communicate()
+        assert errors.count("so Hob starts it again") == 2
+        assert "Paris" in answer

@@ -1,5 +1,6 @@
 #include "model/embedded/engine.h"
 
+#include "base/error.h"
 #include "base/paths.h"
 #include "model/embedded/catalogue.h"
 #include "model/embedded/huggingface.h"
@@ -118,10 +119,23 @@ choose_model(const EngineOptions *options, const Gpu *gpu, ModelChoice *model, G
     return catalogue_choose(options->model, machine, model, error);
 }
 
+gboolean
+engine_check_alive(Engine *engine, GError **error)
+{
+    if (!engine->server || child_is_running(engine->server->child))
+        return TRUE;
+
+    g_autofree char *why = child_explain_end(engine->server->child);
+    return error_set(error, HOB_ERROR_FAILED,
+                     _("The model's server stopped (%s). If memory is short, choose a smaller "
+                       "llm_model or llm_context."),
+                     why);
+}
+
 static gboolean
 restart(Engine *engine, const EngineOptions *options, GCancellable *cancel, GError **error)
 {
-    if (engine->server && !child_is_running(engine->server->child))
+    if (!engine_check_alive(engine, NULL))
         bus_notice(engine->bus, _("The model's server had stopped, so Hob starts it again."));
     engine_stop(engine);
 

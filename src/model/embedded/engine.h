@@ -25,6 +25,9 @@ Engine *engine_new(Bus *bus);
 gboolean engine_start(Engine *engine, const EngineOptions *options, Endpoint *endpoint,
                       GCancellable *cancel, GError **error);
 
+/* Fails if a server was started, and has ended by itself. */
+gboolean engine_check_alive(Engine *engine, GError **error);
+
 /* Ends the server, if it runs, and so frees the model's memory. */
 void engine_stop(Engine *engine);
 
