@@ -277,10 +277,13 @@ start(gpointer data)
     ball->restart = 0;
     ball->born = g_get_monotonic_time();
     ball->leash = leash_new((const char *[]){ "hob-ball", place, NULL }, on_message, ball, &error);
-    if (ball->leash)
-        catch_up(ball);
-    else
+    if (!ball->leash) {
         give_up(ball, error->message);
+        return;
+    }
+    catch_up(ball);
+    if (ball->deaths > 0)
+        bus_notice(ball->app->bus, _("The ball had ended, so Hob started it again."));
 }
 
 gboolean

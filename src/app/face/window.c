@@ -123,12 +123,15 @@ static void
 mourn(CardWindow *self)
 {
     gboolean is_awaited = !self->has_shown || self->replies;
+    gboolean was_up = !self->ending;
 
     end_program(self);
     if (self->app && framework_is_attached())
         settle(self, "window", NULL);
     else if (is_awaited && self->app)
         use_browser(self);
+    else if (was_up && self->app)
+        bus_notice(self->app->bus, _("The card's window has ended. Open it again with: hob card"));
 }
 
 static void
