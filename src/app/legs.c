@@ -11,7 +11,8 @@ legs_open(const Household *household)
     g_autoptr(Settings) settings = settings_load();
     const Hardware *hardware =
         framework_is_attached() ? android_dog_hardware() : &linux_dog_hardware;
-    Kennel *kennel = kennel_new(hardware, household->with.registry, household->with.bus);
+    Kennel *kennel =
+        kennel_new(hardware, household->with.registry, household->approvals, household->with.bus);
 
     kennel_configure(kennel, settings);
     return kennel;

@@ -12,6 +12,7 @@ typedef enum { OFFER_NOT_YET, OFFER_WITHHELD, OFFER_MADE } Offer;
 struct Kennel {
     const Hardware *hardware;
     Registry *registry;
+    Approvals *approvals;
     Bus *bus;
     char *chosen;
     Speed speed; /* The setting's, which dog_speed overrides until it changes. */
@@ -41,12 +42,19 @@ on_marker_passed(GObject *source, GAsyncResult *marker, gpointer kennel)
     ((Kennel *)kennel)->markers--;
 }
 
+static gboolean
+asks_to_move(const json_t *question)
+{
+    return dog_tool_moves(json_get_text(question, "tool"));
+}
+
 void
 kennel_stop(Kennel *kennel, GTask *answer)
 {
     if (!kennel->handler)
         return;
     handler_stop(kennel->handler, answer);
+    approvals_withdraw(kennel->approvals, asks_to_move, "stopped");
 
     g_autoptr(GTask) marker = g_task_new(NULL, NULL, on_marker_passed, kennel);
     g_task_set_task_data(marker, kennel, NULL);
@@ -148,9 +156,9 @@ on_delay_over(gpointer kennel)
 }
 
 Kennel *
-kennel_new(const Hardware *hardware, Registry *registry, Bus *bus)
+kennel_new(const Hardware *hardware, Registry *registry, Approvals *approvals, Bus *bus)
 {
-    Kennel *kennel = g_memdup2(&(Kennel){ hardware, registry, bus }, sizeof *kennel);
+    Kennel *kennel = g_memdup2(&(Kennel){ hardware, registry, approvals, bus }, sizeof *kennel);
 
     kennel->delay = g_timeout_add_once(QUICK_COMMAND_MS, on_delay_over, kennel);
     return kennel;

@@ -6,12 +6,13 @@
 #include "dog/hardware.h"
 #include "dog/order.h"
 #include "store/settings.h"
+#include "tools/approvals.h"
 #include "tools/registry.h"
 
 typedef struct Kennel Kennel;
 
-/* All three are borrowed. */
-Kennel *kennel_new(const Hardware *hardware, Registry *registry, Bus *bus);
+/* All four are borrowed. */
+Kennel *kennel_new(const Hardware *hardware, Registry *registry, Approvals *approvals, Bus *bus);
 
 /* Call it once at first, and whenever the settings may have changed. */
 void kennel_configure(Kennel *kennel, const Settings *settings);
@@ -20,8 +21,8 @@ void kennel_configure(Kennel *kennel, const Settings *settings);
  * a second, since ending a watch costs a quick command some milliseconds. */
 void kennel_live(Kennel *kennel);
 
-/* It waits for nothing, and also voids the motions that are queued. `answer` is as for
- * handler_stop(). */
+/* It waits for nothing, and also voids the motions that are queued or await approval. `answer` is
+ * as for handler_stop(). */
 void kennel_stop(Kennel *kennel, GTask *answer);
 
 /* Whether a motion is under way. The main loop is woken when it is over. */

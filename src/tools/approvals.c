@@ -106,6 +106,24 @@ approvals_leave(Approvals *approvals)
         settle(approvals->pending.head->data, answer_new("unattended"));
 }
 
+void
+approvals_withdraw(Approvals *approvals, gboolean (*is_moot)(const json_t *question),
+                   const char *how)
+{
+    const GList *link = approvals->pending.head;
+
+    while (link) {
+        Pending *pending = link->data;
+
+        link = link->next;
+        if (is_moot(pending->question)) {
+            settle(pending, answer_new(how));
+            /* Its listeners may have changed the queue. */
+            link = approvals->pending.head;
+        }
+    }
+}
+
 static Pending *
 find(const Approvals *approvals, const char *id)
 {

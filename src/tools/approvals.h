@@ -33,6 +33,10 @@ void approvals_ask(Approvals *approvals, json_t *question, GCancellable *cancel,
                    GAsyncReadyCallback done, gpointer user_data);
 json_t *approvals_ask_finish(GAsyncResult *result, GError **error);
 
+/* Ends each pending question that `is_moot`, with `how` as its answer. */
+void approvals_withdraw(Approvals *approvals, gboolean (*is_moot)(const json_t *question),
+                        const char *how);
+
 /* The pending questions, oldest first. */
 json_t *approvals_list(const Approvals *approvals);
 

@@ -265,6 +265,20 @@ def test_a_todo_asks_before_it_moves_the_dog(hob, server, dog):
     assert dog.wire == ""
 
 
+def test_a_stop_withdraws_a_move_that_awaits_approval(hob, server, dog):
+    clock = Clock(hob, datetime(2027, 3, 10, 10, 0, tzinfo=UTC))
+    server.script(call("dog_move", **FAR), say("."))
+    with hob.running():
+        hob.call("todo", what="Patrol", at="in 4 minutes")
+        clock.advance(minutes=4)
+        wait_until(hob.pending, "the approval")
+        hob.call("dog_stop")
+        assert hob.pending() == []
+        wait_until(lambda: len(server.requests) == 2, "the refusal")
+        assert "A stop came" in server.requests[-1].results[-1]["error"]
+    assert not motions(dog)
+
+
 @needs_prompt_replies
 def test_a_hubs_stop_overtakes_its_queue_whatever_its_rights(hob, dog):
     with closing(ScriptedHub()) as hub:
