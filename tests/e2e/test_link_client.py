@@ -90,6 +90,8 @@ def test_joining_and_status_need_no_running_hob(hob, computer):
     assert (state["usage"], state["recap"], state["outfit"]) == (PANELS["usage"], WEEK, "beanie")
     assert state["services"] == PANELS["services"]["services"]
     assert computer.token not in json.dumps(state)
+    assert json.loads(hob.output("agents", "--json"))["computer"]["sessions"] == computer.sessions
+    assert f"[{computer.sessions[0]['pillId']}]" in hob.output("agents").split("Léa's PC")[1]
 
     computer.stop()
     state = json.loads(hob.output("link", "status", "--json"))

@@ -7,6 +7,7 @@ import pytest
 
 from harness.agent_events import Agent, report
 from harness.clock import Clock
+from harness.hob import wait_until
 from harness.link_phone import CAPS, fingerprint, pair
 from harness.model_server import call, say
 from test_agents import CLAUDE, QUESTIONS, RECAP, work_a_week
@@ -150,6 +151,19 @@ def test_a_request_outlives_the_connection_and_comes_again_in_order(linked, pair
         assert request.decision() == {"behavior": "allow"}
         asking.close()
         phone.expect("approvalResolved", lambda line: line == resolved(question))
+
+
+@pytest.mark.parametrize("command", ["config set link off", "link revoke Pixel"])
+def test_a_request_is_handed_back_once_no_phone_can_come(linked, command):
+    del linked.env["HOB_LINK"]
+    linked.output("config", "set", "link", "on")
+    with linked.running(), pair(linked, "Pixel").connect() as phone:
+        request = Agent(linked).ask("Bash", command="ls")
+        phone.expect("approval")
+        linked.output(*command.split())
+
+        wait_until(lambda: not linked.pending(), "the request to be handed back")
+        assert request.decision() is None
 
 
 def test_an_answer_must_match_its_question_exactly(linked, pairing):

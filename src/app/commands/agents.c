@@ -2,6 +2,7 @@
 #include "app/commands/agents.h"
 
 #include "app/commands/command.h"
+#include "app/commands/joined.h"
 #include "app/terminal.h"
 #include "base/clock.h"
 #include "base/error.h"
@@ -127,19 +128,36 @@ agents_print_panels(const json_t *report)
     }
 }
 
+/* A pairing that cannot be read is for “hob link status” to explain. */
+static void
+add_joined(json_t *report)
+{
+    g_autoptr(json_t) state =
+        command_request(json_pack("{ss ss}", "op", "joined", "do", "status"), NULL);
+
+    if (json_get_bool(state, "joined"))
+        json_object_set(report, "computer", state);
+}
+
 static void
 print_now(const json_t *report)
 {
+    const json_t *computer = json_object_get(report, "computer");
     json_t *session;
     gsize i;
 
     json_array_foreach(json_object_get(report, "sessions"), i, session)
         print_session(session);
-    if (i == 0)
+    if (i == 0 && !computer)
         terminal_note("%s", _("Hob follows coding agents while it runs. Start it with “hob run”."));
-    else if (i == 1)
+    else if (i == 1 && !computer)
         terminal_note("%s", _("No coding agent is at work. “hob hook install” connects them."));
     agents_print_panels(report);
+    if (computer) {
+        terminal_print("%s", "");
+        joined_print_link(computer);
+        joined_print_sessions(computer);
+    }
 }
 
 static void
@@ -173,6 +191,8 @@ agents(char **operands, GError **error)
         return report ? EXIT_DONE : EXIT_FAILED;
     if (recaps && json_get_string(report, "problem"))
         return error_set(error, HOB_ERROR_FAILED, "%s", json_get_string(report, "problem"));
+    if (!recaps)
+        add_joined(report);
     if (as_json)
         terminal_print_json(recaps ? json_object_get(report, "weeks") : report);
     else if (recaps)

@@ -87,8 +87,8 @@ joined_print_session(const json_t *session)
     print_files(session);
 }
 
-static void
-print_sessions(const json_t *state)
+void
+joined_print_sessions(const json_t *state)
 {
     json_t *session;
     gsize i;
@@ -180,7 +180,7 @@ void
 joined_print_status(const json_t *state)
 {
     joined_print_link(state);
-    print_sessions(state);
+    joined_print_sessions(state);
     print_requests(state);
     print_services(json_object_get(state, "services"));
     agents_print_panels(state);

@@ -15,6 +15,7 @@ int joined_run(char **operands, const JoinedOptions *given, GError **error);
 
 /* Each takes what docs/link-board.md describes. */
 void joined_print_link(const json_t *state);
+void joined_print_sessions(const json_t *state);
 void joined_print_status(const json_t *state);
 void joined_print_session(const json_t *session);
 void joined_print_diff(const json_t *diff);

@@ -114,3 +114,15 @@ asks_withdraw(Asks *asks, const char *pill, const char *call)
             return;
     }
 }
+
+static gboolean
+is_of_this_computer(const json_t *question)
+{
+    return json_object_get(question, "agent") && !json_object_get(question, "computer");
+}
+
+void
+asks_hand_back(Asks *asks)
+{
+    approvals_withdraw(asks->approvals, is_of_this_computer, "handed_back");
+}

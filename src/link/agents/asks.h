@@ -18,3 +18,6 @@ gboolean asks_put(Asks *asks, const News *news, const char *pill, const char *ti
 
 /* Hands back the oldest of that call; with no call, all of the pill; with no pill, all. */
 void asks_withdraw(Asks *asks, const char *pill, const char *call);
+
+/* Leaves them all to the agents' own prompts, where they go on waiting. */
+void asks_hand_back(Asks *asks);

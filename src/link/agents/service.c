@@ -19,6 +19,7 @@ typedef struct {
     GCancellable *closing;
     guint queued;
     gulong listener;
+    gboolean phone_may_come;
     Own own;
     Asks asks; /* It also holds the sessions. */
     Recap *recap;
@@ -162,6 +163,21 @@ serve(gpointer self, const json_t *request, GTask *reply)
         reply_nothing(reply);
 }
 
+/* A request outlasts a phone's dropping out, but not the last chance of its coming back. */
+static void
+follow_phones(Agents *agents)
+{
+    const Board *board = agents->household->board;
+    const json_t *link = board_get(board, BOARD_PHONES);
+    gboolean could_come = agents->phone_may_come;
+
+    agents->phone_may_come =
+        json_get_bool(link, "on") && json_array_size(json_object_get(link, "phones")) > 0;
+    if (could_come && !agents->phone_may_come &&
+        json_get_int(board_get(board, BOARD_AUDIENCE), "desk", 0) == 0)
+        asks_hand_back(&agents->asks);
+}
+
 static void
 on_event(const char *kind, json_t *data, gpointer self)
 {
@@ -170,6 +186,8 @@ on_event(const char *kind, json_t *data, gpointer self)
 
     if (event && agents->queued < MAX_QUEUED)
         enqueue(agents, &agent_hob, event, NULL, NULL);
+    if (g_str_equal(kind, "board"))
+        follow_phones(agents);
     if (g_str_has_prefix(kind, "approval.")) {
         g_autoptr(json_t) pending = approvals_list(agents->household->approvals);
 
