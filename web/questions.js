@@ -1,4 +1,4 @@
-// What waits for the person: approvals, questions and notices. They stand above every view.
+// What waits for the person: approvals, questions and notices. They stand above every view and sheet.
 import { fill, h } from "./dom.js";
 import { on, request } from "./hob.js";
 import { pleaBody, pleaTitle } from "./pleas.js";
@@ -99,6 +99,7 @@ function panel(question) {
 
 export function questions() {
   const tray = h("div", { class: "questions stack", "aria-live": "polite" });
+  const place = document.createComment("");
   /** @type {Map<string, HTMLElement>} */
   const shown = new Map();
   let arming = 0;
@@ -107,6 +108,12 @@ export function questions() {
   /** @param {boolean} isArmed */
   function arm(isArmed) {
     tray.querySelectorAll(".armed").forEach((key) => key.toggleAttribute("disabled", !isArmed));
+  }
+
+  function rearm() {
+    arm(false);
+    clearTimeout(arming);
+    arming = setTimeout(arm, ARMING_MS, true);
   }
 
   function tick() {
@@ -127,12 +134,16 @@ export function questions() {
       shown.delete(id);
     }
     for (const question of fresh) shown.set(question.id, tray.appendChild(panel(question)));
-    arm(false);
+    if (fresh.length > 0) tray.closest("dialog")?.scrollTo(0, 0);
+    rearm();
     tick();
-    clearTimeout(arming);
     clearInterval(clock);
-    arming = setTimeout(arm, ARMING_MS, true);
     clock = shown.size ? setInterval(tick, 1000) : 0;
   });
-  return tray;
+  on("modal", ({ top }) => {
+    if (top) top.prepend(tray);
+    else place.after(tray);
+    rearm();
+  });
+  return [place, tray];
 }

@@ -1,7 +1,7 @@
 // The parts that views are made of. Their looks are in style/parts.css.
 import { linkedAdvice, plainAdvice } from "./advice.js";
 import { fill, h } from "./dom.js";
-import { request } from "./hob.js";
+import { emit, request } from "./hob.js";
 import { icon } from "./icons.js";
 import { portrait } from "./portrait.js";
 import { state } from "./state.js";
@@ -149,6 +149,28 @@ export function form(submit, ...children) {
   return element;
 }
 
+/** Nothing behind a modal can be used, so what must stay in reach follows the topmost. */
+function followTopmost() {
+  const top = [...document.querySelectorAll("dialog[open]")].pop();
+
+  (top ?? document.body).append(toasts);
+  emit("modal", { top });
+}
+
+/**
+ * Shows a dialog, which is removed when it closes.
+ * @param {HTMLDialogElement} dialog
+ */
+export function showModal(dialog) {
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    followTopmost();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  followTopmost();
+}
+
 /**
  * A modal form. It closes once `submit` has succeeded.
  * @param {{title: Words, action: Words, kind?: string, submit?: () => unknown}} what
@@ -170,13 +192,9 @@ export function sheet({ title, action, kind = "primary", submit }, ...children) 
   };
 
   dialog.append(form(finish, heading, ...children, buttons));
-  document.body.append(dialog);
-  dialog.showModal();
+  showModal(dialog);
   return new Promise((resolve) =>
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "done");
-    }),
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "done")),
   );
 }
 

@@ -194,6 +194,39 @@ def test_a_question_is_answered_in_the_card(card, server):
     expect(question).to_be_hidden()
 
 
+@pytest.mark.full
+def test_a_question_is_answered_over_an_open_sheet(card, server):
+    server.script(call("ask_user", question="Which?", buttons=["Tea", "Coffee"]), say("Ok."))
+    page = card.open("files")
+    page.get_by_role("button", name="Grant a folder").first.click()
+    folder = page.get_by_role("dialog").get_by_label("Folder", exact=True)
+    folder.fill("~/half typed")
+    asking = card.hob.start("ask", "a drink")
+    question = page.get_by_role("group", name="Hob says")
+    expect(question).to_be_visible()
+    card.check("question-over-sheet")
+    question.get_by_role("button", name="Tea").click()
+    assert asking.communicate()[0] == "Ok.\n"
+    expect(folder).to_have_value("~/half typed")
+
+    page.keyboard.press("Escape")
+    expect(page.locator("main > .questions")).to_have_count(1)
+
+
+@pytest.mark.full
+def test_a_toast_stands_clear_of_what_is_attached(card):
+    page = card.open("chat")
+    files = [("a.txt", b"Words"), ("b.bin", bytes(64))]
+    page.locator(".composer input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
+    )
+    expect(page.locator(".composer .chip")).to_have_count(1)
+    expect(page.locator(".toast.bad")).to_be_visible()
+    card.check("toast")
+    toast, composer = (page.locator(each).bounding_box() for each in (".toast", ".composer"))
+    assert toast["y"] + toast["height"] <= composer["y"]
+
+
 def test_an_approval_is_shown_whole_and_allowed(headless, stage):
     stage.open_app("checkout")
 

@@ -1,7 +1,7 @@
 // One change to a file, in a sheet.
 import { h } from "../../dom.js";
 import { revealed } from "../../reveal.js";
-import { iconButton, newId } from "../../ui.js";
+import { iconButton, newId, showModal } from "../../ui.js";
 import { _, figure } from "../../words.js";
 
 /** @param {{added?: number, removed?: number}} counts */
@@ -60,7 +60,5 @@ export function showDiff(diff) {
     h("p", { class: "banner" }, caveat(diff)),
     body,
   );
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  showModal(dialog);
 }

@@ -196,6 +196,10 @@ export function composer(ask) {
     picker,
   );
 
+  // Toasts stand clear of it, however it grows.
+  new ResizeObserver(() =>
+    document.body.style.setProperty("--composer", `${element.offsetHeight}px`),
+  ).observe(element);
   return {
     element,
     attach,
