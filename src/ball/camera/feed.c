@@ -2,6 +2,7 @@
 
 #include "base/wait.h"
 
+#include <glib/gi18n.h>
 #include <gst/app/gstappsink.h>
 #include <gst/video/video.h>
 
@@ -41,7 +42,7 @@ feed_stop(void)
 static void
 fail(const char *cause)
 {
-    g_autofree char *why = g_strdup_printf("The camera does not work: %s", cause);
+    g_autofree char *why = g_strdup_printf(_("The camera does not work: %s"), cause);
 
     feed_stop();
     feed.listener->failed(why);

@@ -58,8 +58,8 @@ on_signed(gboolean was_seen)
         line_send(json_pack("{ss so}", "op", "shot", "shot",
                             code ? json_incref(code) : describe(camera.taken)));
     else
-        fail("The viewfinder is covered or hidden, so the person would not have seen the picture "
-             "being taken, and there is none. Ask them to clear the top of the screen.");
+        fail(_("The viewfinder is covered or hidden, so the person would not have seen the picture "
+               "being taken, and there is none. Ask them to clear the top of the screen."));
     g_clear_pointer(&camera.taken, cairo_surface_destroy);
     viewfinder_say(_("Hob's camera is on"));
 }

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "body/device/tools.h"
 
+#include <glib/gi18n.h>
+
 /* One call's wish, which its lane and the main thread both hold. */
 typedef struct {
     Camera *camera;
@@ -80,7 +82,7 @@ turn_off(Camera *camera, json_t *result)
 gboolean
 camera_stop(Camera *camera)
 {
-    return turn_off(camera, failure("The camera was turned off before it had anything."));
+    return turn_off(camera, failure(_("The camera was turned off before it had anything.")));
 }
 
 void
@@ -92,8 +94,9 @@ camera_fail(Camera *camera, const char *why)
 static json_t *
 closed_by_person(void)
 {
-    return json_pack("{ss ss ss}", "error", "The person has just closed the camera.", "closed_by",
-                     "user", "hint", "Do not try again. Ask them before you turn it back on.");
+    return json_pack("{ss ss ss}", "error", _("The person has just closed the camera."),
+                     "closed_by", "user", "hint",
+                     "Do not try again. Ask them before you turn it back on.");
 }
 
 gboolean
@@ -137,10 +140,11 @@ on_impatience(GCancellable *cancel, gpointer data)
 {
     Camera *camera = data;
 
-    camera_fail(camera, camera->wish->kind == SHOT_CODE
-                            ? "No code was seen in time. Ask the person to hold it up to the "
-                              "camera, close and steady."
-                            : "The camera gave no picture in time. Another app may be using it.");
+    camera_fail(camera,
+                camera->wish->kind == SHOT_CODE
+                    ? _("No code was seen in time. Ask the person to hold it up to the "
+                        "camera, close and steady.")
+                    : _("The camera gave no picture in time. Another app may be using it."));
     return G_SOURCE_REMOVE;
 }
 

@@ -4,6 +4,7 @@
 #include "body/linux/device/service.h"
 
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -60,8 +61,8 @@ set_steps(const char *folder, guint32 steps, GCancellable *cancel, GError **erro
     if (tell_kernel(folder, steps))
         return TRUE;
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
-                        "Only the session at the computer's own screen may set its brightness, "
-                        "or a member of the group video.");
+                        _("Only the session at the computer's own screen may set its brightness, "
+                          "or a member of the group video."));
     return FALSE;
 }
 
@@ -71,8 +72,9 @@ computer_brightness(Device *self, int level, int *now, GCancellable *cancel, GEr
     g_autofree char *folder = find_backlight();
 
     if (!folder)
-        return computer_lacks(error, "This computer has no backlight to control. An external "
-                                     "monitor is set with its own buttons.");
+        return computer_lacks(error, "%s",
+                              _("This computer has no backlight to control. An external "
+                                "monitor is set with its own buttons."));
 
     double most = sysfs_number(folder, "max_brightness", 1);
     /* At 0, many panels go black. */

@@ -6,6 +6,7 @@
 #include <data-control.h>
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <glib/gi18n.h>
 
 typedef struct {
     GPtrArray *proxies;
@@ -108,7 +109,8 @@ receive(Reader *reader, Display *display, GCancellable *cancel, GError **error)
     close(ends[0]);
     /* Some compositors serve an old offer from the new owner, who may be a password manager. */
     if (is_read && reader->selection != offer)
-        is_read = computer_lacks(error, "The clipboard changed while it was read. Read it again.");
+        is_read = computer_lacks(error, "%s",
+                                 _("The clipboard changed while it was read. Read it again."));
     return is_read ? clipboard_decode(g_steal_pointer(&bytes), form) : NULL;
 }
 

@@ -3,6 +3,8 @@
 #include "body/linux/device/computer.h"
 #include "body/linux/x11/connection.h"
 
+#include <glib/gi18n.h>
+
 typedef struct {
     xcb_connection_t *connection;
     xcb_window_t window;
@@ -53,7 +55,8 @@ collect(Reader *reader, int type, GError **error)
     if (piece && piece->type != XCB_NONE)
         return piece;
     g_free(piece);
-    computer_lacks(error, "The app that copied has withdrawn it. Ask the person to copy it again.");
+    computer_lacks(error, "%s",
+                   _("The app that copied has withdrawn it. Ask the person to copy it again."));
     return NULL;
 }
 

@@ -7,6 +7,8 @@
 #include "body/linux/device/computer.h"
 #include "body/linux/session.h"
 
+#include <glib/gi18n.h>
+
 const char *
 clipboard_choose(const char *const *forms, GError **error)
 {
@@ -15,8 +17,9 @@ clipboard_choose(const char *const *forms, GError **error)
 
     for (const char *const *form = forms; *form; form++) {
         if (TEXT_MENTIONS(*form, "passwordmanagerhint", "concealed")) {
-            computer_lacks(error, "The clipboard holds a password manager's entry, which you may "
-                                  "not read. The person can paste it themselves.");
+            computer_lacks(error, "%s",
+                           _("The clipboard holds a password manager's entry, which you may "
+                             "not read. The person can paste it themselves."));
             return NULL;
         }
     }
@@ -24,7 +27,7 @@ clipboard_choose(const char *const *forms, GError **error)
         if (g_strv_contains(forms, texts[i]))
             return texts[i];
     }
-    computer_lacks(error, "What the clipboard holds is not text.");
+    computer_lacks(error, "%s", _("What the clipboard holds is not text."));
     return NULL;
 }
 
@@ -33,7 +36,8 @@ clipboard_append(GString *text, const char *bytes, gsize count, GError **error)
 {
     g_string_append_len(text, bytes, (gssize)count);
     return text->len <= CLIPBOARD_MAX_BYTES ||
-           computer_lacks(error, "The clipboard holds over 1 MB. Ask the person to copy less.");
+           computer_lacks(error, "%s",
+                          _("The clipboard holds over 1 MB. Ask the person to copy less."));
 }
 
 gboolean
@@ -41,8 +45,9 @@ clipboard_await(int descriptor, Deadline deadline, GCancellable *cancel, GError 
 {
     return wait_for_fds(&(GPollFD){ descriptor, G_IO_IN }, 1, deadline, cancel, error) &&
            (!deadline_passed(deadline) ||
-            computer_lacks(error, "The app that copied does not hand the clipboard over. Ask the "
-                                  "person to copy it again."));
+            computer_lacks(error, "%s",
+                           _("The app that copied does not hand the clipboard over. Ask the "
+                             "person to copy it again.")));
 }
 
 /* STRING is meant to be Latin-1, though many apps put UTF-8 there. */
@@ -69,8 +74,9 @@ read_on_wayland(GCancellable *cancel, GError **error)
     /* GNOME has no such protocol, but shares its clipboard with XWayland. */
     if (environment_get("DISPLAY"))
         return clipboard_read_x11(cancel, error);
-    computer_lacks(error, "This desktop shows the clipboard only to the window in front. Ask the "
-                          "person to paste it to you.");
+    computer_lacks(error, "%s",
+                   _("This desktop shows the clipboard only to the window in front. Ask the "
+                     "person to paste it to you."));
     return NULL;
 }
 
@@ -80,7 +86,7 @@ computer_clipboard(Device *self, GCancellable *cancel, GError **error)
     g_autoptr(ScreenLock) lock = screen_lock_new();
 
     if (screen_lock_is_on(lock, TRUE)) {
-        computer_lacks(error, "The screen is locked. Ask the person to unlock it.");
+        computer_lacks(error, "%s", _("The screen is locked. Ask the person to unlock it."));
         return NULL;
     }
     return linux_session() == SESSION_WAYLAND ? read_on_wayland(cancel, error)

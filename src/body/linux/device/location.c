@@ -57,12 +57,13 @@ explain(GError *cause, GError **error)
         return FALSE;
     }
     if (consent_of(cause) == CONSENT_WAITING)
-        return computer_lacks(error, "The location service has not answered. The desktop may be "
-                                     "asking the person whether you may know.");
+        return computer_lacks(error, "%s",
+                              _("The location service has not answered. The desktop may be "
+                                "asking the person whether you may know."));
     if (g_error_matches(cause, G_DBUS_ERROR, G_DBUS_ERROR_SERVICE_UNKNOWN))
         return computer_lacks(error, NO_SERVICE);
     g_dbus_error_strip_remote_error(cause);
-    return computer_lacks(error, "The location service failed: %s", cause->message);
+    return computer_lacks(error, _("The location service failed: %s"), cause->message);
 }
 
 /* Leaves `fix` as it is if the client has none. */
@@ -102,8 +103,9 @@ computer_locate(Device *self, int timeout_ms, Fix *fix, GCancellable *cancel, GE
     while (clock_now_ms() - last->time >= FIX_FRESH_MS && service_await(geoclue, deadline));
     *fix = *last;
     return fix->time ||
-           computer_lacks(error, "No location was found in time. It takes Wi-Fi, a modem or GPS. "
-                                 "Ask the person where they are.");
+           computer_lacks(error, "%s",
+                          _("No location was found in time. It takes Wi-Fi, a modem or GPS. "
+                            "Ask the person where they are."));
 }
 
 const char *

@@ -2,6 +2,7 @@
 #include "base/wait.h"
 #include "body/linux/device/computer.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <pulse/pulseaudio.h>
 
@@ -106,10 +107,11 @@ mixer_set(int level, int muted, Volume *volume, GCancellable *cancel, GError **e
     gboolean is_reached = reach(&mixer) && look(&mixer);
 
     if (is_reached && mixer.channels.channels == 0)
-        return computer_lacks(error, "This computer has no speakers or headphones.");
+        return computer_lacks(error, "%s", _("This computer has no speakers or headphones."));
     if (!is_reached || !change(&mixer, level, muted) || !look(&mixer))
-        return computer_lacks(error, "The sound server does not answer. The volume needs PipeWire "
-                                     "or PulseAudio.");
+        return computer_lacks(error, "%s",
+                              _("The sound server does not answer. The volume needs PipeWire "
+                                "or PulseAudio."));
     *volume =
         (Volume){ (int)lround(1.0 * pa_cvolume_max(&mixer.channels) * PERCENT / PA_VOLUME_NORM),
                   PERCENT, mixer.muted };

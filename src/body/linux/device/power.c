@@ -3,6 +3,7 @@
 #include "body/linux/device/computer.h"
 #include "body/linux/device/service.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define UPOWER "org.freedesktop.UPower"
@@ -63,5 +64,5 @@ gboolean
 computer_battery(Device *self, Battery *battery, GCancellable *cancel, GError **error)
 {
     return ask_upower(battery, cancel) || ask_kernel(battery) ||
-           computer_lacks(error, "This computer has no battery.");
+           computer_lacks(error, "%s", _("This computer has no battery."));
 }

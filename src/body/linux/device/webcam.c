@@ -83,9 +83,11 @@ webcam_check_view(GError **error)
     int brightness;
 
     if (screen_lock_is_on(lock, TRUE))
-        return computer_lacks(error, "The screen is locked, so nobody would see that the camera is "
-                                     "on. Ask the person to unlock it.");
+        return computer_lacks(error, "%s",
+                              _("The screen is locked, so nobody would see that the camera is "
+                                "on. Ask the person to unlock it."));
     return !computer_brightness(NULL, -1, &brightness, NULL, NULL) || brightness >= DIMMEST ||
-           computer_lacks(error, "The screen is too dark to show that the camera is on. Raise it "
-                                 "with set_brightness.");
+           computer_lacks(error, "%s",
+                          _("The screen is too dark to show that the camera is on. Raise it "
+                            "with set_brightness."));
 }
