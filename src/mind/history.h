@@ -46,9 +46,8 @@ history_line(const History *history, guint index)
 /* For a request. */
 GPtrArray *history_messages(const History *history);
 
-/* Both steal the message. */
+/* Steals the message. */
 void history_add(History *history, Message *message);
-void history_add_line(History *history, Line line);
 
 /* Appends the first `count` lines of another. */
 void history_extend(History *history, const History *other, guint count);

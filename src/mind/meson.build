@@ -6,6 +6,7 @@ sources += files(
   'conversation.c',
   'device.c',
   'folio.c',
+  'history-shrink.c',
   'history.c',
   'journal.c',
   'mind.c',
@@ -16,6 +17,7 @@ sources += files(
   'retina.c',
   'rooms.c',
   'said.c',
+  'stage.c',
   'turn.c',
   'wish.c',
 )

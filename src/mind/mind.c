@@ -27,12 +27,6 @@ struct Mind {
     gboolean closed;
 };
 
-static gboolean
-is_silent(const Wish *wish)
-{
-    return wish->trigger.trust == TRUST_SILENT_TURN;
-}
-
 /* Between turns, since a turn's saves build on what it read at its start. */
 static void
 drop_stale_briefs(Mind *mind)
@@ -119,13 +113,6 @@ mind_is_in_background(const Mind *mind)
                              mind->current->trigger.device != DEVICE_HERE);
 }
 
-/* Where its turn is taken. */
-static Conversation *
-conversation_of(const Wish *wish)
-{
-    return wish->scratch ?: wish->aside ?: wish->room->conversation;
-}
-
 /* Steals the event. */
 static void
 announce(const Mind *mind, const char *kind, const Wish *wish, json_t *event)
@@ -134,20 +121,6 @@ announce(const Mind *mind, const char *kind, const Wish *wish, json_t *event)
     if (wish->trigger.device != DEVICE_HERE)
         json_set_int(event, "device", wish->trigger.device);
     bus_emit(mind->faculties.bus, kind, event);
-}
-
-static json_t *
-describe_end(const Wish *wish)
-{
-    json_t *event = wish->result ? json_copy(wish->result)
-                                 : json_pack("{so}", "error", json_text(wish->error->message));
-
-    if (wish->result && is_silent(wish))
-        json_set_string(event, "answer", "");
-    if (g_error_matches(wish->error, HOB_ERROR, HOB_ERROR_STOPPED))
-        json_set_bool(event, "stopped", TRUE);
-    json_set_int(event, "marks", exposure_marks(conversation_of(wish)->exposure));
-    return event;
 }
 
 /* The one that waits, or NULL. */
@@ -167,7 +140,7 @@ needs_compaction(const Mind *mind, const Wish *wish)
 {
     const Conversation *conversation = wish->room->conversation;
 
-    return wish->result && !is_silent(wish) && !wish->stop_reason && !mind->resting &&
+    return wish->result && !wish_is_silent(wish) && !wish->stop_reason && !mind->resting &&
            !request_of(mind, wish->trigger.device) && conversation->patience == 0 &&
            compaction_cut(conversation->history, compaction_budget(wish->settings)) > 0;
 }
@@ -193,28 +166,9 @@ finish(gpointer data)
     if (needs_compaction(mind, wish))
         g_queue_push_head(&mind->wakes, wish_new_chore(wish->trigger.device, &compaction_chore,
                                                        &mind->cut, wish->settings));
-    announce(mind, "turn.end", wish, describe_end(wish));
+    announce(mind, "turn.end", wish, wish_describe_end(wish));
     wish_settle(wish);
     begin_next(mind); /* Unless a listener has started one. */
-}
-
-static void
-note_what_was_said(Conversation *conversation, const Wish *wish)
-{
-    Trust trust = wish->trigger.trust;
-
-    if (trust == TRUST_USER_TURN) {
-        json_t *row =
-            conversation_note(conversation, ROLE_USER, trust, wish->began, wish->trigger.words);
-
-        if (json_array_size(wish->trigger.photos) > 0)
-            json_set_int(row, "photos", (gint64)json_array_size(wish->trigger.photos));
-        if (json_array_size(wish->trigger.documents) > 0)
-            json_set_int(row, "documents", (gint64)json_array_size(wish->trigger.documents));
-    }
-    if (!text_is_blank(json_get_string(wish->result, "answer")))
-        conversation_note(conversation, ROLE_ASSISTANT, trust, clock_now_ms(),
-                          json_get_string(wish->result, "answer"));
 }
 
 /* The answer is handed over only once it is on disk. */
@@ -223,52 +177,11 @@ on_turn_done(json_t *result, GError *error, gpointer data)
 {
     Mind *mind = data;
     Wish *wish = mind->current;
-    Conversation *conversation = wish->room->conversation;
 
     if (mind->reach)
         mind->reach->leave(mind->reach_self);
-    wish->turn = NULL;
-    wish->result = result;
-    wish->error = error;
-    if (wish->chore) {
-        wish->chore->conclude(wish->chore_self, conversation, result, error,
-                              exposure_marks(wish->scratch->exposure));
-    } else if (!is_silent(wish)) {
-        if (wish->aside)
-            asides_leave(wish->room->asides, json_get_string(result, "answer"));
-        else
-            note_what_was_said(conversation, wish);
-        conversation->patience -= conversation->patience > 0;
-    }
-    conversation_save(conversation, finish, mind);
-}
-
-/* Fails if the turn is not to be taken after all. */
-static gboolean
-prepare(Mind *mind, Wish *wish, GError **error)
-{
-    Conversation *conversation = wish->room->conversation;
-    guint shown = history_length(conversation->history);
-
-    if (wish->stop_reason)
-        return error_set(error, HOB_ERROR_STOPPED, "%s", wish->stop_reason);
-    if (!settings_check(wish->settings, error))
-        return FALSE;
-    if (wish->chore)
-        wish->trigger.words =
-            wish->chore->instruct(wish->chore_self, conversation, wish->settings, &shown);
-    if (!wish->trigger.words)
-        return error_set(error, HOB_ERROR_STOPPED, "There was nothing to do.");
-
-    if (is_silent(wish))
-        wish->scratch = conversation_fork(conversation, shown);
-    if (asides_take(wish->trigger.trust))
-        wish->aside = asides_enter(wish->room->asides, &wish->trigger);
-    if (wish->trigger.trust == TRUST_USER_TURN) {
-        conversation_hear(conversation, wish->trigger.words);
-        wish->news = rooms_take_news(mind->rooms, wish->trigger.device);
-    }
-    return TRUE;
+    wish_conclude(wish, result, error);
+    conversation_save(wish->room->conversation, finish, mind);
 }
 
 static const Seat *
@@ -285,10 +198,10 @@ on_resumed(gboolean has_store, gpointer data)
     Mind *mind = data;
     Wish *wish = mind->current;
 
-    if (prepare(mind, wish, &wish->error))
+    if (wish_prepare(wish, mind->rooms, &wish->error))
         wish->turn =
             turn_start(&(Stage){ &mind->faculties, mind->aspects, mind->pager,
-                                 conversation_of(wish), wish->settings, &wish->trigger, has_store,
+                                 wish_conversation(wish), wish->settings, &wish->trigger, has_store,
                                  take_seat(mind, wish), wish->news, wish->began },
                        on_turn_done, mind);
     else
@@ -315,7 +228,7 @@ begin(Mind *mind, Wish *wish)
     g_source_attach(wish->cancellation, NULL);
     conversation_resume(wish->room->conversation, wish->cancel, on_resumed, mind);
     announce(mind, "turn.start", wish,
-             json_pack("{so}", "text", json_text(is_silent(wish) ? "" : wish->trigger.words)));
+             json_pack("{so}", "text", json_text(wish_is_silent(wish) ? "" : wish->trigger.words)));
 }
 
 gboolean

@@ -1,17 +1,15 @@
 #include "mind/turn.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "mind/compaction.h"
 #include "mind/narration.h"
-#include "mind/prompt.h"
 #include "mind/retina.h"
 #include "model/refusal.h"
 #include "model/replay.h"
 #include "model/written-call.h"
 #include "tools/groups.h"
-#include "tools/lent.h"
+#include "tools/result.h"
 
 #include <glib/gi18n.h>
 
@@ -117,43 +115,27 @@ answer(Turn *turn, Message *reply)
         NULL);
 }
 
-static Caller
-caller_of(const Turn *turn)
-{
-    Caller caller = { turn->on.trigger->trust,
-                      model_is_blind(turn->on.with->model) ? PICTURES_NEVER : PICTURES_WHEN_NEEDED,
-                      turn->replied_at, turn->on.conversation->exposure,
-                      .body = turn->on.seat->tools };
-
-    aspects_equip(turn->on.aspects, &caller);
-    return caller;
-}
-
-/* NULL if the turn is offered none of that name. */
-static const Tool *
-tool_of(const Turn *turn, const ModelCall *call)
-{
-    Caller caller = caller_of(turn);
-    const Entry *entry = registry_find(turn->on.with->registry, call->name, &caller, NULL);
-
-    return entry ? entry->tool : NULL;
-}
-
 static gboolean
 is_action(const Turn *turn, const ModelCall *call)
 {
-    const Tool *tool = tool_of(turn, call);
+    const Tool *tool = stage_find_tool(&turn->on, call->name);
 
     return tool && tool->effect >= EFFECT_ACT;
+}
+
+static gboolean
+turns_to_person(const Turn *turn, const ModelCall *call)
+{
+    const Tool *tool = stage_find_tool(&turn->on, call->name);
+
+    return tool && tool->realm == REALM_PERSON;
 }
 
 /* What the person answers to a question is their own words too. */
 static void
 overhear(Turn *turn, const ModelCall *call, const json_t *result)
 {
-    const Tool *tool = tool_of(turn, call);
-
-    if (tool && tool->realm == REALM_PERSON && json_get_string(result, "heard"))
+    if (turns_to_person(turn, call) && json_get_string(result, "heard"))
         conversation_hear(turn->on.conversation, json_get_string(result, "heard"));
 }
 
@@ -182,7 +164,7 @@ on_result(GObject *source, GAsyncResult *pending, gpointer data)
         /* Scrolling on, or pressing 0 four times, is progress and no loop. */
         if (json_get_bool(result, "screen_changed"))
             turn->identical_calls = 0;
-        if (json_object_get(result, "error") && is_action(turn, call))
+        if (tool_result_has_failed(result) && is_action(turn, call))
             turn->action_failed = TRUE;
         overhear(turn, call, result);
         retina_add_result(&turn->retina, turn->history, call, is_action(turn, call), result, text);
@@ -218,7 +200,7 @@ static void
 make_call(gpointer data)
 {
     Turn *turn = data;
-    Caller caller = caller_of(turn);
+    Caller caller = stage_caller(&turn->on, turn->replied_at);
     const ModelCall *call = history_next_call(turn->history);
 
     if (turn->stop_reason)
@@ -274,12 +256,9 @@ act(Turn *turn)
 }
 
 static gboolean
-is_known(const char *name, gpointer data)
+is_known(const char *name, gpointer stage)
 {
-    const Stage *on = &((const Turn *)data)->on;
-
-    return registry_tool(on->with->registry, name) ||
-           (on->seat->tools && loan_find(on->seat->tools, name));
+    return stage_knows_tool(stage, name);
 }
 
 /* Only the narration carries the moods. What is shown and kept has none, and no Markdown. */
@@ -292,9 +271,8 @@ narrate(const Turn *turn, Narration *narration, Message *reply)
     replay_reword(reply, plain_text(reply->text));
     for (guint i = 0; i < reply->calls->len; i++) {
         const ModelCall *call = reply->calls->pdata[i];
-        const Tool *tool = tool_of(turn, call);
 
-        if (tool && tool->realm == REALM_PERSON)
+        if (turns_to_person(turn, call))
             narration_clean_words(call->args);
     }
 }
@@ -342,7 +320,7 @@ on_reply(GObject *source, GAsyncResult *pending, gpointer data)
     g_autoptr(Narration) narration = g_steal_pointer(&turn->narration);
 
     if (reply)
-        written_call_adopt(reply, is_known, turn);
+        written_call_adopt(reply, is_known, &turn->on);
 
     if (turn->stop_reason) {
         fail(turn, NULL);
@@ -373,33 +351,14 @@ epoch_of(const char *system, const json_t *tools)
     return (g_str_hash(system) * 31 + g_str_hash(declared)) | 1;
 }
 
-static GString *
-introduce(const Turn *turn, gboolean blind)
-{
-    const Seat *seat = turn->on.seat;
-    const Body *body = turn->on.with->body;
-    guint caps = seat->tools ? seat->caps : body ? body->caps : 0;
-    GString *system = prompt_system(seat->tools ? seat->title
-                                    : body      ? body->kind
-                                                : "a computer",
-                                    caps, blind);
-
-    if (!(caps & CAP_SCREEN) && turn->on.trigger->trust >= TRUST_WAKE_TURN &&
-        registry_tool(turn->on.with->registry, "use_body"))
-        g_string_append(system, "\nAnother body may have a screen. Before you give up on an app, "
-                                "call list_bodies, and move to one with use_body.\n");
-    return system;
-}
-
 static void
 ask(Turn *turn)
 {
-    Caller caller = caller_of(turn);
+    Caller caller = stage_caller(&turn->on, turn->replied_at);
     gsize budget = compaction_budget(turn->on.settings);
-    g_autoptr(GString) system = introduce(turn, caller.pictures == PICTURES_NEVER);
+    g_autoptr(GString) system = stage_system_prompt(&turn->on);
     g_autoptr(json_t) tools = groups_declare(turn->on.with->registry, &caller);
 
-    aspects_instruct(turn->on.aspects, turn->on.trigger, turn->on.settings, system);
     history_drop_briefs(turn->history, budget / OLD_BRIEFS_SHARE);
     /* Well under the budget, since each shrinking costs the server's cache. */
     if (history_size(turn->history, 0) > budget)
@@ -417,78 +376,25 @@ ask(Turn *turn)
               on_reply, turn);
 }
 
-/* A photo is private, and may show a stranger's words. */
-static gboolean
-show_photos(Turn *turn, GError **error)
-{
-    const json_t *photos = turn->on.trigger->photos;
-
-    if (json_array_size(photos) == 0)
-        return TRUE;
-    if (model_is_blind(turn->on.with->model))
-        return error_set(error, HOB_ERROR_UNAVAILABLE, "%s",
-                         _("This model cannot see photos. Ask without them, or choose a model "
-                           "that can."));
-    exposure_add(turn->on.conversation->exposure, EXPOSED_TO_BOTH);
-    history_add_photos(turn->history, photos);
-    return TRUE;
-}
-
-/* They become one text, so that it is paged as a long result is. */
 static void
-show_documents(Turn *turn)
+on_prepared(GObject *source, GAsyncResult *pending, gpointer data)
 {
-    g_autoptr(json_t) names = json_array();
-    g_autoptr(GString) text = g_string_new(NULL);
-    json_t *document;
-    gsize i;
-
-    json_array_foreach(turn->on.trigger->documents, i, document) {
-        json_array_append(names, json_object_get(document, "name"));
-        g_string_append_printf(text, "[document: %s]\n%s\n", json_get_text(document, "name"),
-                               json_get_text(document, "text"));
-    }
-    if (text->len == 0)
-        return;
-
-    g_autoptr(json_t) whole = json_pack("{sO ss}", "names", names, "text", text->str);
-    g_autoptr(json_t) clean = scrubber_clean_json(turn->on.with->scrubber, whole);
-    g_autofree char *page = pager_take(turn->on.pager, clean, NULL);
-
-    exposure_add(turn->on.conversation->exposure, EXPOSED_TO_BOTH);
-    history_add_documents(turn->history, page);
-}
-
-static void
-on_prepared(GObject *source, GAsyncResult *pending, gpointer turn)
-{
+    Turn *turn = data;
     GError *error = NULL;
 
-    if (!model_prepare_finish(pending, &error) || !show_photos(turn, &error)) {
+    if (model_prepare_finish(pending, &error) && stage_attach(&turn->on, &error))
+        ask(turn);
+    else
         fail(turn, error);
-        return;
-    }
-    show_documents(turn);
-    ask(turn);
 }
 
 static void
 on_briefed(GObject *source, GAsyncResult *pending, gpointer data)
 {
     Turn *turn = data;
-    const Trigger *trigger = turn->on.trigger;
     g_autoptr(json_t) brief = aspects_begin_finish(pending);
-    gint64 now = turn->on.began;
-    gboolean by_person = trigger->trust == TRUST_USER_TURN || trigger->trust == TRUST_PHONE_TURN;
-    g_autofree char *clock =
-        prompt_clock(now, by_person ? NULL : prompt_language(turn->on.settings));
-    g_autofree char *rider = g_strconcat(json_get_text(brief, "text"), turn->on.news, NULL);
 
-    if (turn->on.news)
-        exposure_add(turn->on.conversation->exposure, EXPOSED_TO_OUTSIDE_TEXT);
-    exposure_add(turn->on.conversation->exposure,
-                 trigger->marks | (guint)json_get_int(brief, "marks", 0));
-    history_open_turn(turn->history, trigger->trust, now, clock, trigger->words, rider);
+    stage_open_turn(&turn->on, brief);
     model_prepare(turn->on.with->model, turn->on.settings, turn->cancel, on_prepared, turn);
 }
 

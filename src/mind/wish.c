@@ -1,6 +1,8 @@
 #include "mind/wish.h"
 
+#include "base/clock.h"
 #include "base/error.h"
+#include "base/text.h"
 
 Wish *
 wish_new(GTask *task, Settings *settings, const Trigger *trigger)
@@ -26,6 +28,98 @@ wish_new_chore(gint64 device, const Chore *chore, gpointer self, Settings *setti
     wish->chore = chore;
     wish->chore_self = self;
     return wish;
+}
+
+gboolean
+wish_is_silent(const Wish *wish)
+{
+    return wish->trigger.trust == TRUST_SILENT_TURN;
+}
+
+Conversation *
+wish_conversation(const Wish *wish)
+{
+    return wish->scratch ?: wish->aside ?: wish->room->conversation;
+}
+
+json_t *
+wish_describe_end(const Wish *wish)
+{
+    json_t *event = wish->result ? json_copy(wish->result)
+                                 : json_pack("{so}", "error", json_text(wish->error->message));
+
+    if (wish->result && wish_is_silent(wish))
+        json_set_string(event, "answer", "");
+    if (g_error_matches(wish->error, HOB_ERROR, HOB_ERROR_STOPPED))
+        json_set_bool(event, "stopped", TRUE);
+    json_set_int(event, "marks", exposure_marks(wish_conversation(wish)->exposure));
+    return event;
+}
+
+static void
+note_what_was_said(Conversation *conversation, const Wish *wish)
+{
+    Trust trust = wish->trigger.trust;
+
+    if (trust == TRUST_USER_TURN) {
+        json_t *row =
+            conversation_note(conversation, ROLE_USER, trust, wish->began, wish->trigger.words);
+
+        if (json_array_size(wish->trigger.photos) > 0)
+            json_set_int(row, "photos", (gint64)json_array_size(wish->trigger.photos));
+        if (json_array_size(wish->trigger.documents) > 0)
+            json_set_int(row, "documents", (gint64)json_array_size(wish->trigger.documents));
+    }
+    if (!text_is_blank(json_get_string(wish->result, "answer")))
+        conversation_note(conversation, ROLE_ASSISTANT, trust, clock_now_ms(),
+                          json_get_string(wish->result, "answer"));
+}
+
+gboolean
+wish_prepare(Wish *wish, Rooms *rooms, GError **error)
+{
+    Conversation *conversation = wish->room->conversation;
+    guint shown = history_length(conversation->history);
+
+    if (wish->stop_reason)
+        return error_set(error, HOB_ERROR_STOPPED, "%s", wish->stop_reason);
+    if (!settings_check(wish->settings, error))
+        return FALSE;
+    if (wish->chore)
+        wish->trigger.words =
+            wish->chore->instruct(wish->chore_self, conversation, wish->settings, &shown);
+    if (!wish->trigger.words)
+        return error_set(error, HOB_ERROR_STOPPED, "There was nothing to do.");
+
+    if (wish_is_silent(wish))
+        wish->scratch = conversation_fork(conversation, shown);
+    if (asides_take(wish->trigger.trust))
+        wish->aside = asides_enter(wish->room->asides, &wish->trigger);
+    if (wish->trigger.trust == TRUST_USER_TURN) {
+        conversation_hear(conversation, wish->trigger.words);
+        wish->news = rooms_take_news(rooms, wish->trigger.device);
+    }
+    return TRUE;
+}
+
+void
+wish_conclude(Wish *wish, json_t *result, GError *error)
+{
+    Conversation *conversation = wish->room->conversation;
+
+    wish->turn = NULL;
+    wish->result = result;
+    wish->error = error;
+    if (wish->chore) {
+        wish->chore->conclude(wish->chore_self, conversation, result, error,
+                              exposure_marks(wish->scratch->exposure));
+    } else if (!wish_is_silent(wish)) {
+        if (wish->aside)
+            asides_leave(wish->room->asides, json_get_string(result, "answer"));
+        else
+            note_what_was_said(conversation, wish);
+        conversation->patience -= conversation->patience > 0;
+    }
 }
 
 void

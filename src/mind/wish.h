@@ -29,6 +29,20 @@ typedef struct {
 Wish *wish_new(GTask *task, Settings *settings, const Trigger *trigger);
 Wish *wish_new_chore(gint64 device, const Chore *chore, gpointer self, Settings *settings);
 
+gboolean wish_is_silent(const Wish *wish);
+
+/* Where its turn is taken. */
+Conversation *wish_conversation(const Wish *wish);
+
+/* Once its room's conversation is resumed. Fails if the turn is not to be taken after all. */
+gboolean wish_prepare(Wish *wish, Rooms *rooms, GError **error);
+
+/* Steals the turn's result or error, and leaves in the room what is to be kept of it. */
+void wish_conclude(Wish *wish, json_t *result, GError *error);
+
+/* The data of "turn.end". */
+json_t *wish_describe_end(const Wish *wish);
+
 /* Hands over its result or its error, and frees it. */
 void wish_settle(Wish *wish);
 
