@@ -4,10 +4,12 @@ sources += files('clerks.c', 'diary.c', 'source.c')
 diary_readers = declare_dependency(
   sources: files(
     'clerk/cards.c',
+    'clerk/event.c',
     'clerk/events.c',
     'clerk/invitation.c',
     'clerk/repeat.c',
     'clerk/report.c',
+    'clerk/series.c',
     'clerk/sheet.c',
     'clerk/zones.c',
   ),
