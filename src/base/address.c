@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <gio/gio.h>
 #include <string.h>
 
 gboolean
@@ -85,4 +86,13 @@ address_origin(const char *url)
         return g_strconcat(g_uri_get_scheme(uri), ":", NULL);
     return g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), NULL, g_uri_get_host(uri),
                       g_uri_get_port(uri), "", NULL, NULL);
+}
+
+gboolean
+address_is_loopback(const char *host)
+{
+    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
+
+    return address ? g_inet_address_get_is_loopback(address)
+                   : g_ascii_strcasecmp(host, "localhost") == 0;
 }

@@ -15,3 +15,6 @@ gboolean address_adds_nothing(const char *address, const char *known);
 
 /* "https://example.org:8443". For what has no host, its scheme: "about:". `url` may be NULL. */
 char *address_origin(const char *url);
+
+/* Whether a host's name or number means this machine. No name is looked up. */
+gboolean address_is_loopback(const char *host);

@@ -17,9 +17,8 @@ character(gunichar c, const char *next)
     return read;
 }
 
-/* The value of exactly `count` hexadecimal digits, or -1. */
-static int
-hexadecimal(const char *text, int count)
+int
+escape_hex(const char *text, int count)
 {
     int value = 0;
 
@@ -40,7 +39,7 @@ unescape_nothing(const char *text)
 Unescaped
 unescape_percent(const char *text)
 {
-    int value = *text == '%' ? hexadecimal(text + 1, 2) : -1;
+    int value = *text == '%' ? escape_hex(text + 1, 2) : -1;
 
     return value >= 0 ? byte(value, text + 3) : unescape_nothing(text);
 }
@@ -51,10 +50,10 @@ unescape_form(const char *text)
     return *text == '+' ? byte(' ', text + 1) : unescape_percent(text);
 }
 
-static int
-utf16_unit(const char *text)
+int
+escape_utf16_unit(const char *text)
 {
-    return text[0] == '\\' && text[1] == 'u' ? hexadecimal(text + 2, 4) : -1;
+    return text[0] == '\\' && text[1] == 'u' ? escape_hex(text + 2, 4) : -1;
 }
 
 Unescaped
@@ -62,14 +61,14 @@ unescape_json(const char *text)
 {
     static const char letters[] = "\"'\\/bfnrt", meanings[] = "\"'\\/\b\f\n\r\t";
     const char *letter = text[0] == '\\' && text[1] ? strchr(letters, text[1]) : NULL;
-    int unit = utf16_unit(text);
+    int unit = escape_utf16_unit(text);
 
     if (letter)
         return byte(meanings[letter - letters], text + 2);
     if (unit < 0)
         return unescape_nothing(text);
 
-    int low = unit >= 0xd800 && unit < 0xdc00 ? utf16_unit(text + 6) : -1;
+    int low = unit >= 0xd800 && unit < 0xdc00 ? escape_utf16_unit(text + 6) : -1;
     if (low >= 0xdc00 && low < 0xe000)
         return character(0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00), text + 12);
     return character(unit, text + 6);

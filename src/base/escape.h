@@ -3,6 +3,14 @@
 
 #include <glib.h>
 
+enum { ESCAPE_UTF16_BYTES = 6 }; /* \uXXXX */
+
+/* The value of exactly `count` hexadecimal digits, or -1. */
+int escape_hex(const char *text, int count);
+
+/* The code unit of the \uXXXX escape at `text`, or -1. */
+int escape_utf16_unit(const char *text);
+
 /* What a piece of text stands for. */
 typedef struct {
     char bytes[6];

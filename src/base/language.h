@@ -1,3 +1,4 @@
+/* The language of Hob's own messages: English or Chinese. */
 #pragma once
 
 #include <glib.h>
@@ -11,3 +12,10 @@ const char *language_current(void);
 
 /* The Chinese catalogue, as a .mo file, or NULL if it is missing. */
 GBytes *language_catalogue(void);
+
+/* "en" or "zh": `lang` itself, or for NULL the system's. */
+static inline const char *
+language_or_systems(const char *lang)
+{
+    return lang ?: g_str_has_prefix(g_get_language_names()[0], "zh") ? "zh" : "en";
+}

@@ -1,34 +1,21 @@
 #include "base/lenient.h"
 
+#include "base/escape.h"
+
 #define LARGEST_INTEGER "9223372036854775807"
-
-int
-lenient_escaped_unit(const char *text)
-{
-    int unit = 0;
-
-    if (text[0] != '\\' || text[1] != 'u')
-        return -1;
-    for (int i = 2; i < LENIENT_ESCAPE_BYTES; i++) {
-        if (!g_ascii_isxdigit(text[i]))
-            return -1;
-        unit = unit << 4 | g_ascii_xdigit_value(text[i]);
-    }
-    return unit;
-}
 
 /* These two return where the text goes on. */
 static const char *
 copy_escape(GString *mended, const char *at)
 {
-    int unit = lenient_escaped_unit(at);
+    int unit = escape_utf16_unit(at);
     gboolean is_pair = (unit & ~0x3ff) == 0xd800 &&
-                       (lenient_escaped_unit(at + LENIENT_ESCAPE_BYTES) & ~0x3ff) == 0xdc00;
-    gssize length = is_pair ? 2 * LENIENT_ESCAPE_BYTES : 2;
+                       (escape_utf16_unit(at + ESCAPE_UTF16_BYTES) & ~0x3ff) == 0xdc00;
+    gssize length = is_pair ? 2 * ESCAPE_UTF16_BYTES : 2;
 
     if (!is_pair && (unit == 0 || (unit & ~0x7ff) == 0xd800)) {
         g_string_append(mended, "\\ufffd");
-        return at + LENIENT_ESCAPE_BYTES;
+        return at + ESCAPE_UTF16_BYTES;
     }
     g_string_append_len(mended, at, length);
     return at + length;

@@ -1,14 +1,13 @@
 #include "base/lines.h"
 
 #include "base/lenient.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
 
 enum { CHUNK_BYTES = 64 << 10, MAX_UNSENT_BYTES = 32 << 20 };
-
-#define BOM "\xef\xbb\xbf"
 
 /* A reference-counted box, so that it outlives a handler that frees it. */
 struct Lines {
@@ -56,7 +55,7 @@ static void
 finish_line(Lines *lines)
 {
     g_autoptr(GString) line = g_steal_pointer(&lines->line);
-    gsize start = g_str_has_prefix(line->str, BOM) ? strlen(BOM) : 0;
+    gsize start = text_without_mark(line->str) - line->str;
 
     lines->line = g_string_new(NULL);
     lines->skipping = FALSE;

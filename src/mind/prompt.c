@@ -82,11 +82,3 @@ prompt_clock(gint64 now_ms, const char *language)
     return g_strdup_printf("[now %s %s %s%s%s] ", date, days[g_date_time_get_day_of_week(now) - 1],
                            time, language ? " · ui-language " : "", language ? language : "");
 }
-
-const char *
-prompt_language(const Settings *settings)
-{
-    return settings_get(settings, "lang")
-               ?: g_str_has_prefix(g_get_language_names()[0], "zh") ? "zh"
-                                                                    : "en";
-}

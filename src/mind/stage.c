@@ -1,6 +1,7 @@
 #include "mind/stage.h"
 
 #include "base/error.h"
+#include "base/language.h"
 #include "mind/prompt.h"
 #include "tools/lent.h"
 
@@ -12,8 +13,8 @@ stage_open_turn(const Stage *stage, const json_t *brief)
     const Trigger *trigger = stage->trigger;
     Conversation *conversation = stage->conversation;
     gboolean by_person = trigger->trust == TRUST_USER_TURN || trigger->trust == TRUST_PHONE_TURN;
-    g_autofree char *clock =
-        prompt_clock(stage->began, by_person ? NULL : prompt_language(stage->settings));
+    const char *language = language_or_systems(settings_get(stage->settings, "lang"));
+    g_autofree char *clock = prompt_clock(stage->began, by_person ? NULL : language);
     g_autofree char *rider = g_strconcat(json_get_text(brief, "text"), stage->news, NULL);
 
     if (stage->news)

@@ -1,16 +1,14 @@
 #include "model/adapter.h"
 
 #include "base/text.h"
+#include "model/http.h"
 
 enum { MAX_ID_LENGTH = 64 };
 
 void
 adapter_add_bearer(SoupMessageHeaders *headers, const char *key, const json_t *body)
 {
-    g_autofree char *value = g_strconcat("Bearer ", key, NULL);
-
-    if (key)
-        soup_message_headers_replace(headers, "Authorization", value);
+    http_set_bearer(headers, key);
 }
 
 const char *

@@ -1,5 +1,6 @@
 #include "model/event-stream.h"
 
+#include "base/escape.h"
 #include "base/lenient.h"
 #include "base/text.h"
 #include "model/refusal.h"
@@ -52,13 +53,13 @@ rejoin_surrogates(const char *json, guint *held)
     GString *mended = g_string_new(NULL);
 
     for (const char *p = json; *p;) {
-        int unit = lenient_escaped_unit(p);
+        int unit = escape_utf16_unit(p);
 
         if (unit == 0 || (unit >= 0xd800 && unit <= 0xdfff)) {
             if (unit >= 0xdc00 && *held)
                 g_string_append_printf(mended, "\\u%04x\\u%04x", *held, (guint)unit);
             *held = unit < 0xdc00 ? (guint)unit : 0;
-            p += LENIENT_ESCAPE_BYTES;
+            p += ESCAPE_UTF16_BYTES;
         } else {
             gssize length = p[0] == '\\' && p[1] ? 2 : 1;
 

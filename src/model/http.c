@@ -1,5 +1,6 @@
 #include "model/http.h"
 
+#include "base/address.h"
 #include "base/error.h"
 
 #include <glib/gi18n.h>
@@ -9,12 +10,8 @@ http_is_loopback(const char *url)
 {
     g_autofree char *host = NULL;
 
-    if (!g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL))
-        return FALSE;
-
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-    return address ? g_inet_address_get_is_loopback(address)
-                   : g_ascii_strcasecmp(host, "localhost") == 0;
+    return g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL) &&
+           address_is_loopback(host);
 }
 
 static gboolean
@@ -72,6 +69,15 @@ http_session_new(const char *url, guint silence_s)
     if (http_is_loopback(url))
         soup_session_set_proxy_resolver(session, NULL);
     return session;
+}
+
+void
+http_set_bearer(SoupMessageHeaders *headers, const char *key)
+{
+    g_autofree char *value = g_strconcat("Bearer ", key, NULL);
+
+    if (key)
+        soup_message_headers_replace(headers, "Authorization", value);
 }
 
 GInputStream *

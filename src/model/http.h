@@ -11,6 +11,9 @@ gboolean http_is_private(const char *url);
 /* A session for talking to `url`, which gives up after `silence_s` seconds without a byte. */
 SoupSession *http_session_new(const char *url, guint silence_s);
 
+/* Does nothing when `key` is NULL. */
+void http_set_bearer(SoupMessageHeaders *headers, const char *key);
+
 /* Sends the message and returns its body, whatever the status. */
 GInputStream *http_send(SoupSession *session, SoupMessage *message, GCancellable *cancel,
                         GError **error);

@@ -1,6 +1,7 @@
 #include "model/spending.h"
 
 #include "base/error.h"
+#include "store/capped.h"
 
 #include <glib/gi18n.h>
 
@@ -113,11 +114,7 @@ start_turn(Database *database, const json_t *args, GError **error)
         json_pack("{ss ss}", "at", at, "model", json_get_string(args, "model"));
 
     add_tally(turn, json_object_get(args, "tally"));
-
-    gint64 id = database_add(database, TABLE_TURNS, turn, error);
-    if (id == 0 || id % KEPT_TURNS != 0)
-        return id;
-    return database_remove(database, TABLE_TURNS, 0, id - KEPT_TURNS, error) < 0 ? 0 : id;
+    return capped_add(database, &(CappedTable){ TABLE_TURNS, KEPT_TURNS, KEPT_TURNS }, turn, error);
 }
 
 /* Returns the turn's id; 0 on failure. */

@@ -1,4 +1,5 @@
 sources += files(
+  'capped.c',
   'database-file.c',
   'database.c',
   'index.c',

@@ -1,5 +1,6 @@
 #include "store/setting-forms.h"
 
+#include "base/address.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -197,15 +198,6 @@ setting_parse_chat_models(const char *text, GError **error)
     return g_strdup(list->len && g_ascii_strcasecmp(list->str, "none") != 0 ? list->str : "none");
 }
 
-static gboolean
-is_loopback(const char *host)
-{
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-
-    return address ? g_inet_address_get_is_loopback(address)
-                   : g_ascii_strcasecmp(host, "localhost") == 0;
-}
-
 /* A key is sent there, so it never crosses a network in clear. */
 char *
 setting_parse_service_url(const char *text, GError **error)
@@ -215,7 +207,8 @@ setting_parse_service_url(const char *text, GError **error)
     gsize length = strlen(text);
 
     if (text_is_blank(host) || strpbrk(text, " \t\r\n?#") || g_uri_get_userinfo(uri) ||
-        !(g_str_equal(scheme, "https") || (g_str_equal(scheme, "http") && is_loopback(host))))
+        !(g_str_equal(scheme, "https") ||
+          (g_str_equal(scheme, "http") && address_is_loopback(host))))
         return error_null(error, HOB_ERROR_INVALID, "%s",
                           _("A service's address must start with https://, or with http:// if it "
                             "is on this computer, and cannot hold a password or a query."));

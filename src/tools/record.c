@@ -1,6 +1,7 @@
 #include "tools/record.h"
 
 #include "base/text.h"
+#include "store/capped.h"
 
 enum { MAX_ERROR_CHARS = 300, TRIM_EVERY = 1000 };
 
@@ -35,16 +36,9 @@ record_entry_close(json_t *entry, const char *outcome, const char *subject, cons
 json_t *
 record_write(Database *database, const json_t *entry, GError **error)
 {
-    gint64 id = json_get_int(entry, "id", 0);
+    static const CappedTable record = { TABLE_RECORD, RECORD_MAX_ENTRIES, TRIM_EVERY };
 
-    if (id > 0)
-        return database_put(database, TABLE_RECORD, id, entry, error) ? json_integer(id) : NULL;
-
-    id = database_add(database, TABLE_RECORD, entry, error);
-    if (!id || (id > RECORD_MAX_ENTRIES && id % TRIM_EVERY == 0 &&
-                database_remove(database, TABLE_RECORD, 1, id - RECORD_MAX_ENTRIES, error) < 0))
-        return NULL;
-    return json_integer(id);
+    return capped_write(database, &record, entry, error);
 }
 
 json_t *

@@ -2,6 +2,7 @@
  * one reads only the plain form, and refuses user names, backslashes and escapes in the host. */
 #include "vault/site.h"
 
+#include "base/address.h"
 #include "base/error.h"
 
 #include <glib/gi18n.h>
@@ -55,10 +56,7 @@ read_name(const char *name, Origin *origin)
     origin->dotted_end = host[length - 1] == '.';
     if (origin->dotted_end)
         host[length - 1] = '\0';
-
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-    origin->loopback =
-        address ? g_inet_address_get_is_loopback(address) : g_str_equal(host, "localhost");
+    origin->loopback = address_is_loopback(host);
     return TRUE;
 }
 

@@ -38,7 +38,7 @@ microphone_free(Microphone *microphone)
     g_free(microphone);
 }
 
-gboolean
+static gboolean
 claim_is_held(const Claim *claim)
 {
     return claim->microphone->claims->data == claim;

@@ -35,7 +35,6 @@ Claim *microphone_claim(Microphone *microphone, ClaimRank rank, const ClaimListe
 /* Whether there is a claim of this rank, holding or waiting. */
 gboolean microphone_is_claimed(const Microphone *microphone, ClaimRank rank);
 
-gboolean claim_is_held(const Claim *claim);
 void claim_release(Claim *claim);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Microphone, microphone_free)

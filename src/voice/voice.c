@@ -1,5 +1,6 @@
 #include "voice/voice.h"
 
+#include "base/language.h"
 #include "voice/streams.h"
 
 typedef struct {
@@ -109,13 +110,7 @@ chosen_language(const Settings *settings)
 const char *
 voice_usual_language(const Settings *settings)
 {
-    const char *chosen = chosen_language(settings);
-
-    if (!chosen)
-        chosen = settings_get(settings, "lang");
-    if (!chosen)
-        chosen = g_str_has_prefix(g_get_language_names()[0], "zh") ? "zh" : "en";
-    return chosen;
+    return chosen_language(settings) ?: language_or_systems(settings_get(settings, "lang"));
 }
 
 /* A Chinese voice can get through English words, but an English one cannot read Chinese. */

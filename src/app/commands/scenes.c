@@ -2,6 +2,7 @@
 #include "app/commands/command.h"
 #include "app/terminal.h"
 #include "base/error.h"
+#include "base/language.h"
 #include "base/text.h"
 #include "mind/scenes/presets.h"
 #include "mind/scenes/scene.h"
@@ -33,8 +34,7 @@ presets_in_language(void)
 {
     g_autoptr(Settings) settings = settings_load();
 
-    return presets_list(
-        g_str_has_prefix(settings_get(settings, "lang") ?: g_get_language_names()[0], "zh"));
+    return presets_list(g_str_equal(language_or_systems(settings_get(settings, "lang")), "zh"));
 }
 
 static json_t *

@@ -5,11 +5,11 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/framework.h"
+#include "base/offspring.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 
 enum { LINE_DESCRIPTOR = 3 };
@@ -20,16 +20,6 @@ struct Leash {
     Channel *channel;
     Rein *rein; /* On the phone, in the place of all those. */
 };
-
-/* Runs between fork and exec. In a group of its own, it is not hit by a Ctrl-C meant for Hob. */
-static void
-tie_to_parent(gpointer parent)
-{
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != GPOINTER_TO_INT(parent))
-        _exit(1);
-}
 
 /* Steals `line`. */
 static GSubprocess *
@@ -44,7 +34,7 @@ spawn(const char *path, const char *const *argv, int line, GError **error)
     command[0] = g_strdup(path);
     g_subprocess_launcher_set_environ(launcher, environment);
     g_subprocess_launcher_take_fd(launcher, line, LINE_DESCRIPTOR);
-    g_subprocess_launcher_set_child_setup(launcher, tie_to_parent, GINT_TO_POINTER(getpid()), NULL);
+    g_subprocess_launcher_set_child_setup(launcher, offspring_in_group, OFFSPRING_PARENT, NULL);
     return g_subprocess_launcher_spawnv(launcher, (const char *const *)command, error);
 }
 

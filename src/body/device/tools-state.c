@@ -1,11 +1,12 @@
 /* The tools for the device's own state: its power, network, sound, light and alarms. */
 #include "base/text.h"
+#include "body/device/alarm.h"
 #include "body/device/tools.h"
 #include "tools/gate.h"
 
 #include <glib/gi18n.h>
 
-enum { READ_ONLY = -1, MAX_BRIGHTNESS = 255, MAX_ALARM_MESSAGE_CHARS = 200 };
+enum { READ_ONLY = -1, MAX_BRIGHTNESS = 255 };
 
 static json_t *
 get_battery(ToolCall *call, GError **error)
@@ -139,9 +140,9 @@ set_alarm(ToolCall *call, GError **error)
     Device *device = call->user_data;
     int hour = (int)json_get_int(call->args, "hour", 0);
     int minute = (int)json_get_int(call->args, "minute", 0);
-    g_autofree char *time = g_strdup_printf("%02d:%02d", hour, minute);
+    g_autofree char *time = alarm_time(call->args);
     g_autofree char *message =
-        text_one_line(json_get_text(call->args, "message"), MAX_ALARM_MESSAGE_CHARS);
+        text_one_line(json_get_text(call->args, "message"), ALARM_MAX_MESSAGE_CHARS);
 
     tool_call_set_subject(call, time);
     if (!device_check_texts(call, error))
@@ -213,16 +214,10 @@ const Tool device_state_tools[] = {
         .run = set_brightness,
     },
     {
-        .name = "set_alarm",
-        .method = "device.alarm",
+        SET_ALARM_CONTRACT,
         .group = "device",
         .summary = "Set an alarm in the clock app, for the next time that it is that o'clock.",
         .doing = N_("Setting an alarm"),
-        .schema = JSON({ "required": ["hour", "minute"], "properties": {
-            "hour": { "type": "integer", "minimum": 0, "maximum": 23 },
-            "minute": { "type": "integer", "minimum": 0, "maximum": 59 },
-            "message": { "type": "string" } } }),
-        .effect = EFFECT_ACT,
         .needs = DEVICE_OP(alarm),
         .run = set_alarm,
     },

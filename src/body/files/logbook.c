@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "body/files/batch.h"
+#include "store/capped.h"
 
 #include <glib/gi18n.h>
 
@@ -10,15 +11,9 @@ enum { TRIM_EVERY = 20 };
 json_t *
 logbook_keep(Database *database, const json_t *batch, GError **error)
 {
-    gint64 id = json_get_int(batch, "id", 0);
+    static const CappedTable batches = { TABLE_BATCHES, LOGBOOK_KEPT, TRIM_EVERY };
 
-    if (id)
-        return database_put(database, TABLE_BATCHES, id, batch, error) ? json_integer(id) : NULL;
-    id = database_add(database, TABLE_BATCHES, batch, error);
-    if (id > LOGBOOK_KEPT && id % TRIM_EVERY == 0 &&
-        database_remove(database, TABLE_BATCHES, 1, id - LOGBOOK_KEPT, error) < 0)
-        return NULL;
-    return id ? json_integer(id) : NULL;
+    return capped_write(database, &batches, batch, error);
 }
 
 json_t *

@@ -1,5 +1,7 @@
 #include "body/files/path.h"
 
+#include "base/escape.h"
+
 #include <sys/stat.h>
 
 enum { MAX_LINKS = 40 };
@@ -147,10 +149,8 @@ path_to_text(const char *path)
 static int
 escaped_byte(const char *text)
 {
-    if (!g_str_has_prefix(text, "\\x") || !g_ascii_isxdigit(text[2]) || !g_ascii_isxdigit(text[3]))
-        return 0;
+    int byte = g_str_has_prefix(text, "\\x") ? escape_hex(text + 2, 2) : -1;
 
-    int byte = g_ascii_xdigit_value(text[2]) << 4 | g_ascii_xdigit_value(text[3]);
     return byte >= 0x80 || byte == '\\' ? byte : 0;
 }
 

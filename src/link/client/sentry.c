@@ -1,5 +1,6 @@
 #include "link/client/sentry.h"
 
+#include "base/address.h"
 #include "base/clock.h"
 #include "link/host/locality.h"
 
@@ -95,11 +96,7 @@ sentry_sees_local_network(void)
 gboolean
 sentry_sees_network_for(const json_t *pairing)
 {
-    const char *host = json_get_text(pairing, "host");
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-
-    return (address ? g_inet_address_get_is_loopback(address) : g_str_equal(host, "localhost")) ||
-           sentry_sees_local_network() ||
+    return address_is_loopback(json_get_text(pairing, "host")) || sentry_sees_local_network() ||
            (told.is_known
                 ? told.is_up
                 : g_network_monitor_get_network_available(g_network_monitor_get_default()));

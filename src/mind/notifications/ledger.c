@@ -1,5 +1,7 @@
 #include "mind/notifications/ledger.h"
 
+#include "store/capped.h"
+
 enum { HOUR_MS = 3600 * 1000, TRIM_EVERY = 50 };
 
 json_t *
@@ -28,11 +30,9 @@ ledger_spend(Database *database, const json_t *args, GError **error)
 json_t *
 ledger_write(Database *database, const json_t *row, GError **error)
 {
-    gint64 id = database_add(database, TABLE_TRIAGE, row, error);
+    static const CappedTable ledger = { TABLE_TRIAGE, LEDGER_MAX_ROWS, TRIM_EVERY };
+    gint64 id = capped_add(database, &ledger, row, error);
 
-    if (id > LEDGER_MAX_ROWS && id % TRIM_EVERY == 0 &&
-        database_remove(database, TABLE_TRIAGE, 1, id - LEDGER_MAX_ROWS, error) < 0)
-        return NULL;
     return id ? json_integer(id) : NULL;
 }
 

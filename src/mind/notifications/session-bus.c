@@ -1,5 +1,6 @@
 /* Linux's source: a monitor on the session bus. It gets copies of the calls that post
  * notifications, so the desktop's own server neither waits for Hob nor knows of it. */
+#include "base/session-bus.h"
 #include "mind/notifications/posting.h"
 #include "mind/notifications/source.h"
 
@@ -144,22 +145,11 @@ on_connected(GObject *object, GAsyncResult *result, gpointer data)
                            CALL_TIMEOUT_MS, source->cancel, on_monitoring, source);
 }
 
-/* GIO's own search would block, and launch a new bus where there is none. */
-static char *
-find_address(void)
-{
-    const char *given = g_getenv("DBUS_SESSION_BUS_ADDRESS");
-    g_autofree char *path = g_build_filename(g_get_user_runtime_dir(), "bus", NULL);
-    g_autofree char *escaped = g_dbus_address_escape_value(path);
-
-    return given && *given ? g_strdup(given) : g_strconcat("unix:path=", escaped, NULL);
-}
-
 static gboolean
 dial(gpointer data)
 {
     Source *source = data;
-    g_autofree char *address = find_address();
+    g_autofree char *address = session_bus_address();
 
     source->retry_timer = 0;
     g_dbus_connection_new_for_address(address,

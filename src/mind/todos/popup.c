@@ -2,6 +2,7 @@
 #include "mind/todos/popup.h"
 
 #include "base/framework.h"
+#include "base/session-bus.h"
 #include "base/text.h"
 #include "mind/todos/popup-android.h"
 
@@ -24,17 +25,6 @@ typedef struct {
     guint id, subscription;
     GSource *cancellation;
 } Popup;
-
-/* GLib's own search would launch a bus where there is none. */
-static char *
-bus_address(void)
-{
-    const char *given = g_getenv("DBUS_SESSION_BUS_ADDRESS");
-    g_autofree char *path = g_build_filename(g_get_user_runtime_dir(), "bus", NULL);
-    g_autofree char *escaped = g_dbus_address_escape_value(path);
-
-    return given && *given ? g_strdup(given) : g_strconcat("unix:path=", escaped, NULL);
-}
 
 static guint on_their_way;
 
@@ -161,7 +151,7 @@ on_connected(GObject *source, GAsyncResult *pending, gpointer data)
 static void
 start(const char *title, const char *text, Popup popup)
 {
-    g_autofree char *address = bus_address();
+    g_autofree char *address = session_bus_address();
     g_autofree char *printable = text_printable(text);
     g_autofree char *shown = text_shorten(printable, MAX_CHARS);
 
@@ -223,7 +213,7 @@ is_listed(GDBusConnection *connection, const char *method)
 gboolean
 popup_is_possible(void)
 {
-    g_autofree char *address = bus_address();
+    g_autofree char *address = session_bus_address();
     g_autoptr(GDBusConnection) connection =
         g_dbus_connection_new_for_address_sync(address, AS_CLIENT, NULL, NULL, NULL);
 

@@ -4,12 +4,11 @@
 #include "base/error.h"
 #include "base/rouse.h"
 #include "base/text.h"
+#include "body/device/alarm.h"
 #include "mind/todos/agenda.h"
 #include "mind/todos/todo.h"
 
 #include <glib/gi18n.h>
-
-enum { MAX_ALARM_MESSAGE_CHARS = 200 };
 
 /* Steals `args`. Returns the todo as the tools show it. */
 static json_t *
@@ -170,12 +169,11 @@ set_alarm(ToolCall *call, GError **error)
 {
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
     g_autofree char *given = g_strdup(json_get_text(call->args, "message"));
-    g_autofree char *time = g_strdup_printf("%02d:%02d", (int)json_get_int(call->args, "hour", 0),
-                                            (int)json_get_int(call->args, "minute", 0));
+    g_autofree char *time = alarm_time(call->args);
 
     scrubber_clean(call->scrubber, &given);
 
-    g_autofree char *message = text_one_line(given, MAX_ALARM_MESSAGE_CHARS);
+    g_autofree char *message = text_one_line(given, ALARM_MAX_MESSAGE_CHARS);
     json_t *todo = todo_new(text_is_blank(message) ? time : message, time, NULL, call->caller.trust,
                             marks_of(&call->caller), &(Now){ zone, clock_now_ms() }, error);
     if (!todo)
@@ -256,16 +254,10 @@ static const Tool list_todos_tool = {
 
 static const Tool alarm_tools[] = {
     {
-        .name = "set_alarm",
-        .method = "device.alarm",
+        SET_ALARM_CONTRACT,
         .group = "alarms",
         .summary = "Have this computer ring, the next time that it is that o'clock.",
         .doing = N_("Setting an alarm"),
-        .schema = JSON({ "required": ["hour", "minute"], "properties": {
-            "hour": { "type": "integer", "minimum": 0, "maximum": 23 },
-            "minute": { "type": "integer", "minimum": 0, "maximum": 59 },
-            "message": { "type": "string" } } }),
-        .effect = EFFECT_ACT,
         .run = set_alarm,
     },
     {

@@ -1,13 +1,13 @@
 #include "model/embedded/child.h"
 
 #include "base/error.h"
+#include "base/offspring.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,16 +17,6 @@ struct Child {
     GPid pid;
     int output;
 };
-
-/* Runs between fork and exec. */
-static void
-tie_to_parent(gpointer parent)
-{
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != *(const pid_t *)parent)
-        _exit(1);
-}
 
 Child *
 child_spawn(GStrv argv, GStrv environment, GError **error)
@@ -40,13 +30,13 @@ child_spawn_with_input(GStrv argv, GStrv environment, int input, GError **error)
     /* Unlike a pipe, this needs no reader; unlike a file, it leaves nothing on disk. */
     Child child = { .output = memfd_create("child-output", MFD_CLOEXEC) };
     g_autoptr(GError) cause = NULL;
-    pid_t parent = getpid();
 
     if (child.output < 0)
         return error_null(error, HOB_ERROR_FAILED, _("Cannot start %s: %s."), argv[0],
                           g_strerror(errno));
-    if (!g_spawn_async_with_fds(NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent,
-                                &parent, &child.pid, input, child.output, child.output, &cause)) {
+    if (!g_spawn_async_with_fds(NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                                offspring_in_group, OFFSPRING_PARENT, &child.pid, input,
+                                child.output, child.output, &cause)) {
         close(child.output);
         return error_null(error, HOB_ERROR_FAILED, _("Cannot start %s: %s."), argv[0],
                           cause->message);

@@ -1,6 +1,7 @@
 #include "model/embedded/gpu.h"
 
 #include "base/environment.h"
+#include "base/sysfs.h"
 
 static const Gpu cuda = { "NVIDIA (CUDA)", "cuda" };
 
@@ -21,11 +22,9 @@ has_render_node(const char *root, const char *vendor)
     g_autoptr(GDir) nodes = g_dir_open(folder, 0, NULL);
 
     for (const char *node; nodes && (node = g_dir_read_name(nodes));) {
-        g_autofree char *path = g_build_filename(folder, node, "device/vendor", NULL);
-        g_autofree char *found = NULL;
+        g_autofree char *path = g_build_filename(folder, node, NULL);
 
-        if (g_str_has_prefix(node, "renderD") && g_file_get_contents(path, &found, NULL, NULL) &&
-            g_str_has_prefix(found, vendor))
+        if (g_str_has_prefix(node, "renderD") && sysfs_is(path, "device/vendor", vendor))
             return TRUE;
     }
     return FALSE;

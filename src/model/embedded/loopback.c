@@ -26,11 +26,9 @@ loopback_is_healthy(const char *address, const char *key, GCancellable *cancel)
     g_autofree char *url = g_strconcat(address, "/health", NULL);
     g_autoptr(SoupSession) session = http_session_new(url, HEALTH_SILENCE_S);
     g_autoptr(SoupMessage) message = soup_message_new("GET", url);
-    g_autofree char *bearer = g_strconcat("Bearer ", key, NULL);
 
-    if (key)
-        soup_message_headers_replace(soup_message_get_request_headers(message), "Authorization",
-                                     bearer);
+    http_set_bearer(soup_message_get_request_headers(message), key);
+
     g_autoptr(GBytes) body = soup_session_send_and_read(session, message, cancel, NULL);
     return body && soup_message_get_status(message) == SOUP_STATUS_OK;
 }

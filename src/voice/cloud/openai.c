@@ -31,11 +31,7 @@ typedef struct {
 static SoupMessage *
 authorise(SoupMessage *message, const Visit *visit)
 {
-    g_autofree char *bearer = g_strconcat("Bearer ", visit->key, NULL);
-
-    if (visit->key)
-        soup_message_headers_replace(soup_message_get_request_headers(message), "Authorization",
-                                     bearer);
+    http_set_bearer(soup_message_get_request_headers(message), visit->key);
     return message;
 }
 

@@ -1,13 +1,13 @@
 /* A server that is a child of Hob's, in a process group of its own. */
 #include "base/error.h"
 #include "base/lines.h"
+#include "base/offspring.h"
 #include "base/text.h"
 #include "wire/toolbox/recipe.h"
 #include "wire/toolbox/transport.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 enum {
@@ -221,22 +221,11 @@ close_program(Transport *self)
         program_free(program);
 }
 
-/* Runs between fork and exec. Without a terminal it cannot prompt, and gets no Ctrl-C. */
-static void
-detach(gpointer parent)
-{
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != *(const pid_t *)parent)
-        _exit(1);
-}
-
 static gboolean
 spawn(Program *program, const json_t *recipe, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_auto(GStrv) environment = g_new0(char *, 1);
-    pid_t parent = getpid();
     const char *name;
     json_t *value;
     gsize i;
@@ -246,10 +235,10 @@ spawn(Program *program, const json_t *recipe, const char *path, GError **error)
         g_ptr_array_add(argv, (gpointer)json_string_value(value));
     json_object_foreach(json_object_get(recipe, "env"), name, value)
         environment = g_environ_setenv(environment, name, json_string_value(value), TRUE);
-    return g_spawn_async_with_pipes(json_get_string(recipe, "cwd"), (char **)argv->pdata,
-                                    environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-                                    detach, &parent, &program->pid, &program->to_child,
-                                    &program->from_child, &program->log_fd, error);
+    return g_spawn_async_with_pipes(
+        json_get_string(recipe, "cwd"), (char **)argv->pdata, environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, offspring_in_session, OFFSPRING_PARENT,
+        &program->pid, &program->to_child, &program->from_child, &program->log_fd, error);
 }
 
 Transport *

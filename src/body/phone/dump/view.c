@@ -76,7 +76,7 @@ view_read(const char *tag, const char **attributes)
     return view;
 }
 
-gboolean
+static gboolean
 view_says(const char *attribute)
 {
     return g_str_equal(attribute, "true");

@@ -17,7 +17,5 @@ typedef struct {
 /* `attributes` are names and values in turn. */
 View view_read(const char *tag, const char **attributes);
 
-gboolean view_says(const char *attribute);
-
 /* The node as far as the view alone tells. Its key is a draft, for keys_assign(). */
 Node *view_to_node(const View *view);
