@@ -2,29 +2,11 @@ sources += files(
   'app.c',
   'autostart.c',
   'bodies.c',
-  'checks-brain.c',
-  'checks-hub.c',
-  'checks-joined.c',
-  'checks-link.c',
-  'checks-relay.c',
-  'checks-server.c',
-  'checks-toolbox.c',
-  'checks-cloud.c',
-  'checks-dog-sensor.c',
-  'checks-link-extras.c',
-  'checks-files.c',
-  'checks-model.c',
-  'checks-store.c',
-  'checks-todos.c',
-  'checks-notifications.c',
-  'checks-vault.c',
-  'checks-wake.c',
   'control.c',
   'desk.c',
   'face/aside.c',
   'face/ball.c',
   'face/caption.c',
-  'face/checks.c',
   'face/crew.c',
   'face/face.c',
   'face/overlay.c',
@@ -33,7 +15,6 @@ sources += files(
   'face/window.c',
   'face/leash.c',
   'enrolment.c',
-  'findings.c',
   'home.c',
   'legs.c',
   'peer.c',
@@ -50,6 +31,7 @@ sources += files(
 
 subdir('android')
 subdir('card')
+subdir('checks')
 subdir('health')
 subdir('moving')
 subdir('pocket')
@@ -59,18 +41,7 @@ if for_android
   subdir_done()
 endif
 
-sources += files(
-  'checks-desk.c',
-  'checks-desktop.c',
-  'checks-device.c',
-  'checks-diary.c',
-  'checks-dog.c',
-  'checks-hooks.c',
-  'checks-phone.c',
-  'checks-voice.c',
-  'checks.c',
-  'face/lens.c',
-)
+sources += files('face/lens.c')
 
 program_sources = files(
   'commands/agents.c',

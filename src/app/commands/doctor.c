@@ -1,6 +1,6 @@
 /* hob doctor */
-#include "app/checks-phone.h"
-#include "app/checks.h"
+#include "app/checks/checks.h"
+#include "app/checks/phone.h"
 #include "app/commands/command.h"
 #include "app/terminal.h"
 

@@ -1,5 +1,5 @@
 /* hob setup */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "app/commands/command.h"
 #include "app/presets.h"
 #include "app/terminal.h"

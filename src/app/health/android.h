@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "app/checks.h"
+#include "app/checks/checks.h"
 
 /* Main thread only. The checks can ask this App's services until it is replaced, or by NULL. */
 void android_checks_attend(App *app);

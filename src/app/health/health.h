@@ -1,7 +1,7 @@
 /* The self-check for a living Hob, which has “hob doctor” run it; and what is remembered of it. */
 #pragma once
 
-#include "app/checks.h"
+#include "app/checks/checks.h"
 
 #include <gio/gio.h>
 

@@ -1,5 +1,5 @@
 /* The phone's sound, its own speech engines, and the dog. Hob is whole without any of them. */
-#include "app/checks-dog-sensor.h"
+#include "app/checks/dog-sensor.h"
 #include "app/health/android.h"
 #include "base/framework.h"
 #include "dog/android/android.h"

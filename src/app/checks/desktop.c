@@ -1,6 +1,6 @@
-#include "app/checks.h"
-#include "body/adb/adb-body.h"
 #include "body/linux/desktop.h"
+#include "app/checks/checks.h"
+#include "body/adb/adb-body.h"
 #include "body/linux/session.h"
 
 #include <glib/gi18n.h>

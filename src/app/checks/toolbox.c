@@ -1,5 +1,5 @@
 /* The MCP servers, as far as can be told without starting one. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "model/http.h"
 #include "wire/toolbox/inventory.h"
 #include "wire/toolbox/recipe.h"

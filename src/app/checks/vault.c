@@ -1,6 +1,6 @@
-#include "app/checks.h"
-#include "store/keystore.h"
 #include "vault/vault.h"
+#include "app/checks/checks.h"
+#include "store/keystore.h"
 
 #include <glib/gi18n.h>
 

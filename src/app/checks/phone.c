@@ -1,6 +1,6 @@
-#include "app/checks-phone.h"
+#include "app/checks/phone.h"
 
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "app/home.h"
 #include "app/terminal.h"
 #include "base/error.h"

@@ -1,8 +1,8 @@
-#include "app/checks.h"
+#include "body/diary/diary.h"
+#include "app/checks/checks.h"
 #include "base/text.h"
 #include "body/adb/adb-body.h"
 #include "body/diary/clerks.h"
-#include "body/diary/diary.h"
 
 #include <glib/gi18n.h>
 

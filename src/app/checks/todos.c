@@ -1,5 +1,5 @@
 #include "app/autostart.h"
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "app/home.h"
 #include "mind/todos/agenda.h"
 #include "mind/todos/popup.h"

@@ -1,9 +1,9 @@
-#include "app/checks.h"
+#include "model/model.h"
+#include "app/checks/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/client.h"
 #include "model/http.h"
-#include "model/model.h"
 #include "model/refusal.h"
 
 #include <glib/gi18n.h>

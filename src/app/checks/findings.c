@@ -1,5 +1,5 @@
 /* Making and reading the findings of checks.h. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 
 static const char *const level_names[] = { "ok", "note", "warn", "fail" };
 

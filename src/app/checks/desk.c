@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "body/grounding.h"
 #include "body/linux/desk/lock.h"
 #include "body/linux/session.h"

@@ -1,6 +1,6 @@
-#include "app/checks-dog-sensor.h"
+#include "app/checks/dog-sensor.h"
 
-#include "app/checks.h"
+#include "app/checks/checks.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "link/relay/tunnel.h"
 #include "store/keystore.h"
 

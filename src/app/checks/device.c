@@ -1,5 +1,5 @@
 /* What a computer has besides its screen. Nothing is changed, located or filmed. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "base/companion.h"
 #include "base/text.h"
 #include "body/linux/device/computer.h"

@@ -1,5 +1,5 @@
 /* Hob is whole without a voice, so nothing here is worse than a warning. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "app/studio.h"
 #include "base/error.h"
 #include "voice/local/timbre.h"

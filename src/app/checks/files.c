@@ -1,5 +1,5 @@
 /* The granted folders, and the programs that read documents. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "base/text.h"
 #include "body/files/converter.h"
 #include "body/files/document.h"

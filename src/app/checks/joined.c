@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "app/commands/command.h"
 #include "app/home.h"
 #include "link/client/membership.h"

@@ -1,6 +1,6 @@
 /* The dog, as far as can be told without opening its port, which would restart the dongle. */
-#include "app/checks-dog-sensor.h"
-#include "app/checks.h"
+#include "app/checks/checks.h"
+#include "app/checks/dog-sensor.h"
 #include "dog/linux/linux.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
 /* The coding agents' hooks. Those who use neither them nor the link get no row. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "link/hook/install.h"
 
 #include <glib/gi18n.h>

@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 
 #include "app/health/remedy.h"
 #include "app/home.h"

@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "model/http.h"
 #include "wire/uplink/papers.h"
 

@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "model/meter.h"
 #include "model/spending.h"
 #include "store/keystore.h"

@@ -1,5 +1,5 @@
 /* The phone's chat and the service cards. What is off gets no row, and is not contacted. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "link/chat/lineup.h"

@@ -1,5 +1,5 @@
 /* The cloud's speech engines. One that is not chosen gets no row, and is not contacted. */
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "voice/cloud/engines.h"
 #include "voice/voice.h"
 
@@ -13,9 +13,9 @@ check_key(json_t *findings, const Settings *settings, const Provider *provider, 
 
     if (!provider_get_key(provider, settings, &key, NULL, &error) ||
         (hears && provider == &google_provider && !google_check_project(settings, &error))) {
-        g_autofree char *way_back = g_strdup_printf(
-            _("Do that, or go back to this device's engines: hob config unset %s"),
-            hears ? "voice_provider" : "speak_provider");
+        g_autofree char *way_back =
+            g_strdup_printf(_("Do that, or go back to this device's engines: hob config unset %s"),
+                            hears ? "voice_provider" : "speak_provider");
 
         checks_add(findings, "voice_key", LEVEL_WARN, way_back, "%s", error->message);
         return FALSE;

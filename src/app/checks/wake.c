@@ -1,4 +1,4 @@
-#include "app/checks.h"
+#include "app/checks/checks.h"
 #include "voice/wake/listener.h"
 
 #include <glib/gi18n.h>
