@@ -1,4 +1,4 @@
-/* The private line to Hob. docs/ball.md gives the messages. */
+/* The private line to Hob. docs/ball-inside.md gives the messages. */
 #pragma once
 
 #include "base/channel.h"

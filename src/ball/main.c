@@ -1,4 +1,4 @@
-/* hob-ball PLACE-FILE: Hob's face on the desktop. Hob starts it; docs/ball.md says how they talk.
+/* hob-ball PLACE-FILE: Hob's face on the desktop. Hob starts it; see docs/ball-inside.md.
  */
 #include "ball/aside.h"
 #include "ball/glow.h"

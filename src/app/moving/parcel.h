@@ -1,5 +1,5 @@
 /* An export's bytes on their way to or from a file: as they are, or sealed with a passphrase.
- * docs/moving.md has the layout. */
+ * docs/formats.md has the layout. */
 #pragma once
 
 #include <glib.h>

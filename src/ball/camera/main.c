@@ -1,5 +1,5 @@
 /* hob-camera: the camera is on for as long as this lives. app/face/lens.c is the other end of its
- * line, and docs/camera.md gives the messages. */
+ * line, and docs/body-inside.md gives the messages. */
 #include "ball/camera/code.h"
 #include "ball/camera/feed.h"
 #include "ball/camera/viewfinder.h"

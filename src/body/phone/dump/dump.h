@@ -1,5 +1,5 @@
 /* Reads the XML in which Android describes its screen: uiautomator's, Appium's, or the helper's,
- * which docs/phone-tools.md lists. Pure. */
+ * which docs/phone-outline.md lists. Pure. */
 #pragma once
 
 #include "body/screen.h"
