@@ -40,6 +40,8 @@ renew(GCancellable *cancel)
     g_free(known);
     known = identity;
     if (bus && g_dbus_connection_is_closed(bus)) {
+        /* Or GIO would hand it out for ever, since libsecret's old callbacks hold on to it. */
+        g_object_run_dispose(G_OBJECT(bus));
         g_object_unref(bus);
         bus = g_bus_get_sync(G_BUS_TYPE_SESSION, cancel, NULL);
     }

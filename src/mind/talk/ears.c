@@ -221,11 +221,15 @@ mind_the_break(Ears *ears)
 }
 
 static void
-on_trouble(const GError *error, gpointer ears)
+on_trouble(const GError *error, gpointer data)
 {
+    Ears *ears = data;
+
     mind_the_break(ears);
     if (error)
         fail(ears, error);
+    else
+        mouth_mind_gap(ears->mouth);
 }
 
 static void
@@ -256,6 +260,8 @@ claim_as_needed(Ears *ears)
     ears->rank = rank;
     if (old && old != ears->claim)
         claim_release(old);
+    if (ears->claim && !old)
+        mouth_mind_gap(ears->mouth);
     if (!ears->claim && old) {
         memset(ears->frames, 0, KEPT * sizeof(Frame));
         ears->fresh = ears->count;

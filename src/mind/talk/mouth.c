@@ -341,6 +341,14 @@ mouth_explains(Mouth *mouth, const gint16 *frame)
                          mouth->out.playback ? playback_position(mouth->out.playback) : 0);
 }
 
+/* The echo's time is the microphone's, so an answer from before would still mask the person. */
+void
+mouth_mind_gap(Mouth *mouth)
+{
+    if (!mouth->out.playback)
+        echo_forget(mouth->echo);
+}
+
 gboolean
 mouth_has_finished(const Mouth *mouth)
 {

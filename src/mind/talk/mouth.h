@@ -39,6 +39,9 @@ gboolean mouth_is_speaking(const Mouth *mouth);
 /* Takes each frame of the microphone. Whether it may hold nothing but the mouth's own sound. */
 gboolean mouth_explains(Mouth *mouth, const gint16 *frame);
 
+/* The microphone's frames begin again, after a time without any. */
+void mouth_mind_gap(Mouth *mouth);
+
 /* Whether the last line that it began was heard to its end. */
 gboolean mouth_has_finished(const Mouth *mouth);
 

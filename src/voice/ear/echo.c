@@ -125,6 +125,15 @@ echo_play(Echo *echo, const gint16 *samples, gsize count)
 }
 
 void
+echo_forget(Echo *echo)
+{
+    memset(echo->played, 0, sizeof echo->played);
+    echo->tail = (Spectrum){ 0 };
+    echo->quiet_frames = LAGS;
+    echo->slip = 0;
+}
+
+void
 echo_raise(Echo *echo)
 {
     for (int b = 0; b < BANDS; b++)

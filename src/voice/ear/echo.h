@@ -19,6 +19,9 @@ void echo_play(Echo *echo, const gint16 *samples, gsize count);
  * whether the frame may hold nothing but echo. */
 gboolean echo_explains(Echo *echo, const gint16 *frame, guint64 position);
 
+/* The microphone has been away, and all that was played has died down meanwhile. */
+void echo_forget(Echo *echo);
+
 /* Echo has been taken for the person, so it is louder than was thought. */
 void echo_raise(Echo *echo);
 
