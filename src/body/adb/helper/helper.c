@@ -1,4 +1,4 @@
-/* The requests that need one exchange each. docs/adb-helper.md has their letters and fields. */
+/* The requests that need one exchange each. docs/body-inside.md has their letters and fields. */
 #include "body/adb/helper/helper.h"
 
 #include "base/error.h"
