@@ -1,5 +1,6 @@
 sources += files(
   'address.c',
+  'bounds.c',
   'bus.c',
   'channel.c',
   'clock.c',

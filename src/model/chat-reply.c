@@ -186,8 +186,10 @@ chat_absorb(Draft *draft, const json_t *event)
     absorb_text(draft->text, json_object_get(delta, "refusal"));
     absorb_reasoning(draft, delta);
     absorb_usage(draft, json_object_get(event, "usage"));
-    json_array_foreach(json_object_get(delta, "tool_calls"), i, call)
-        absorb_call(draft, call, whole);
+    json_array_foreach(json_object_get(delta, "tool_calls"), i, call) {
+        if (draft->calls->len <= DRAFT_MAX_CALLS)
+            absorb_call(draft, call, whole);
+    }
 
     if (finish_reason || whole)
         draft->state = finish_reason ? state_after(finish_reason) : DRAFT_WHOLE;

@@ -1,5 +1,6 @@
 #include "model/draft.h"
 
+#include "base/bounds.h"
 #include "base/text.h"
 #include "model/replay.h"
 
@@ -104,9 +105,12 @@ parse_arguments(const char *text, gboolean cut, char **problem)
 
         args = json_loads(json_string_value(quoted), JSON_DECODE_ANY, &why);
     }
-    if (json_is_object(args))
+    if (bounds_is_too_deep(args))
+        *problem = g_strdup_printf("The arguments have over %d levels. Send the call again.",
+                                   BOUNDS_MAX_LEVELS);
+    else if (json_is_object(args))
         return g_steal_pointer(&args);
-    if (cut)
+    else if (cut)
         *problem = g_strdup("Your reply reached the length limit before this call was complete. "
                             "Send less at once.");
     else if (!json_is_null(args))

@@ -3,6 +3,9 @@
 
 #include "model/usage.h"
 
+/* In one reply. Each is compared with all before it. */
+enum { DRAFT_MAX_CALLS = 128 };
+
 typedef struct {
     gint64 index; /* -1 if the server gave none. */
     char *id;

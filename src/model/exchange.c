@@ -68,7 +68,12 @@ on_event(json_t *event, gpointer data, GError **error)
         reader->silence = deadline_after_ms(reader->exchange->silence_s * 1000LL);
         show_text(reader);
     }
-    return TRUE;
+    if (reader->draft->calls->len <= DRAFT_MAX_CALLS)
+        return TRUE;
+    g_set_error(error, MODEL_ERROR, MODEL_ERROR_REPLY,
+                _("The model asked for over %d calls in one reply, so Hob made none and hung up."),
+                DRAFT_MAX_CALLS);
+    return FALSE;
 }
 
 static gboolean

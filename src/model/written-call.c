@@ -1,5 +1,8 @@
 #include "model/written-call.h"
 
+#include "base/bounds.h"
+#include "model/draft.h"
+
 /* Passes over white space, and what chat templates and Markdown put around a call. */
 static const char *
 skip_wrapping(const char *text)
@@ -19,7 +22,7 @@ skip_wrapping(const char *text)
     return text;
 }
 
-/* All the JSON values of the text, in one array; NULL if it holds anything else. */
+/* All the JSON values of the text, in one array; NULL if it holds anything else, or too many. */
 static json_t *
 values_in(const char *text)
 {
@@ -35,6 +38,8 @@ values_in(const char *text)
             json_array_extend(values, value);
         else
             json_array_append(values, value);
+        if (json_array_size(values) > DRAFT_MAX_CALLS)
+            return NULL;
         text = skip_wrapping(text + end.position);
     }
     return g_steal_pointer(&values);
@@ -74,7 +79,8 @@ written_call_adopt(Message *reply, ToolIsKnown is_known, gpointer user_data)
         const char *name = json_get_string(function_of(value), "name");
         g_autoptr(json_t) args = arguments_of(function_of(value));
 
-        if (!name || !is_known(name, user_data) || !json_is_object(args)) {
+        if (!name || !is_known(name, user_data) || !json_is_object(args) ||
+            bounds_is_too_deep(args)) {
             g_ptr_array_set_size(reply->calls, 0);
             return;
         }

@@ -1,5 +1,6 @@
 #include "store/settings.h"
 
+#include "base/bounds.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/paths.h"
@@ -7,6 +8,8 @@
 #include "store/setting-phone.h"
 
 #include <glib/gi18n.h>
+
+enum { MAX_FILE_MB = 1 };
 
 /* The file is `key = value` lines. GKeyFile wants a group above them, which people need not see. */
 #define GROUP "hob"
@@ -69,12 +72,13 @@ static GKeyFile *
 read_file(const char *path, GError **error)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autofree char *bytes = NULL;
     gsize length;
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&file);
-    if (!g_file_get_contents(path, &bytes, &length, error))
+
+    g_autofree char *bytes = bounds_read_file(path, MAX_FILE_MB, &length, error);
+    if (!bytes)
         return NULL;
     if (!g_utf8_validate_len(bytes, length, NULL))
         return error_null(error, HOB_ERROR_FAILED, _("%s is not UTF-8. Save it again as UTF-8."),

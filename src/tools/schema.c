@@ -1,5 +1,6 @@
 #include "tools/schema.h"
 
+#include "base/bounds.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -132,6 +133,9 @@ schema_pass(json_t *args, GError **error)
 {
     if (args && !json_is_object(args))
         return error_null(error, HOB_ERROR_INVALID, "Send the arguments as one JSON object.");
+    if (bounds_is_too_deep(args))
+        return error_null(error, HOB_ERROR_INVALID, "The arguments may have at most %d levels.",
+                          BOUNDS_MAX_LEVELS);
     return args ? json_incref(args) : json_object();
 }
 

@@ -16,7 +16,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
-enum { MAX_UTF8_BYTES = 4, PASTE_GAP_MS = 30, MAX_FILES = 4 };
+enum { MAX_WORDS_BYTES = 4 * MIND_MAX_WORDS_CHARS, PASTE_GAP_MS = 30, MAX_FILES = 4 };
 
 static gboolean as_json, quiet, fresh;
 static char **attached;
@@ -128,7 +128,7 @@ gather_words(char **operands, GError **error)
         return g_steal_pointer(&typed);
     }
 
-    g_autofree char *piped = terminal_read_all((gsize)MIND_MAX_WORDS_CHARS * MAX_UTF8_BYTES, error);
+    g_autofree char *piped = terminal_read_all(MAX_WORDS_BYTES, error);
     if (!piped || count <= 1)
         return g_steal_pointer(&piped);
     return g_strdup_printf("%.*s\n\n%s", (int)(strlen(typed) - strlen(" -")), typed, piped);
@@ -169,33 +169,55 @@ keep_result(GObject *source, GAsyncResult *result, gpointer slot)
     *(GAsyncResult **)slot = g_object_ref(result);
 }
 
-/* With the main loop running, since this process may be serving others. NULL at the end of input,
- * or on a signal. */
-static char *
-next_line(Remote *remote, GDataInputStream *input)
+/* With the main loop running, since this process may be serving others. -1 on a signal. */
+static gssize
+read_more(Remote *remote, GBufferedInputStream *input)
 {
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_autoptr(GAsyncResult) result = NULL;
 
-    g_data_input_stream_read_line_async(input, G_PRIORITY_DEFAULT, cancel, keep_result, &result);
+    g_buffered_input_stream_fill_async(input, -1, G_PRIORITY_DEFAULT, cancel, keep_result, &result);
     while (!result) {
         if (remote_is_signalled(remote))
             g_cancellable_cancel(cancel);
         g_main_context_iteration(NULL, TRUE);
     }
-    return g_data_input_stream_read_line_finish(input, result, NULL, NULL);
+    return g_buffered_input_stream_fill_finish(input, result, NULL);
+}
+
+/* NULL at the end of input, on a signal, or with an error if the line is too long. */
+static char *
+next_line(Remote *remote, GBufferedInputStream *input, GError **error)
+{
+    for (gssize added = 1; added >= 0; added = read_more(remote, input)) {
+        gsize length;
+        const char *bytes = g_buffered_input_stream_peek_buffer(input, &length);
+        const char *end = memchr(bytes, '\n', length);
+
+        if (!end && length > MAX_WORDS_BYTES)
+            return error_null(error, HOB_ERROR_FAILED, _("A line may have at most %d bytes."),
+                              MAX_WORDS_BYTES);
+        if (end || added == 0) {
+            gsize taken = end ? (gsize)(end + 1 - bytes) : length;
+            char *line = taken > 0 ? g_strndup(bytes, taken - (end != NULL)) : NULL;
+
+            g_input_stream_skip(G_INPUT_STREAM(input), taken, NULL, NULL);
+            return line;
+        }
+    }
+    return NULL;
 }
 
 /* On a terminal, lines that arrive together were pasted, and half a request must not be acted on.
  */
 static char *
-next_request(Remote *remote, GDataInputStream *input)
+next_request(Remote *remote, GBufferedInputStream *input, GError **error)
 {
     char *request = NULL;
 
     if (isatty(STDIN_FILENO))
         fputs("> ", stderr);
-    for (char *line; (line = next_line(remote, input));) {
+    for (char *line; (line = next_line(remote, input, error));) {
         g_autofree char *earlier = request;
         GPollFD more = { STDIN_FILENO, G_IO_IN };
 
@@ -226,7 +248,7 @@ static int
 chat(char **operands, GError **error)
 {
     g_autoptr(GInputStream) raw = g_unix_input_stream_new(STDIN_FILENO, FALSE);
-    g_autoptr(GDataInputStream) input = g_data_input_stream_new(raw);
+    g_autoptr(GInputStream) input = g_buffered_input_stream_new_sized(raw, MAX_WORDS_BYTES + 1);
     gboolean interactive = isatty(STDIN_FILENO);
     g_auto(Remote) remote = { 0 };
     g_autoptr(Status) status = status_new(quiet);
@@ -238,10 +260,12 @@ chat(char **operands, GError **error)
     if (interactive)
         terminal_note("%s", _("Ask for something. Ctrl-C stops a task, and Ctrl-D leaves."));
     while (!remote_is_signalled(&remote)) {
-        g_autofree char *line = next_request(&remote, input);
+        g_autofree char *line = next_request(&remote, G_BUFFERED_INPUT_STREAM(input), error);
         const char *words = line ? text_without_mark(g_strstrip(line)) : NULL;
         g_autoptr(GError) failure = NULL;
 
+        if (*error)
+            return EXIT_FAILED;
         if (!words && interactive)
             fputc('\n', stderr);
         if (!words || is_farewell(words))

@@ -2,6 +2,7 @@
 #include "app/commands/command.h"
 #include "app/desk.h"
 #include "app/terminal.h"
+#include "base/bounds.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "tools/result.h"
@@ -30,6 +31,9 @@ parse_arguments(const char *operand, GError **error)
             error, HOB_ERROR_INVALID,
             _("The arguments must be one JSON object, such as '{\"eid\": \"e7\"}' (%s)."),
             args ? "[…]" : why.text);
+    if (bounds_is_too_deep(args))
+        return error_null(error, HOB_ERROR_INVALID, _("The arguments may have at most %d levels."),
+                          BOUNDS_MAX_LEVELS);
     return g_steal_pointer(&args);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     json_t *members;
     Table table;        /* TABLE_COUNT in one that this Hob does not have. */
     guint strange_line; /* Of the first thing that is JSON, but has no place in this version. */
-    GError *failure;    /* The visitor's. */
+    GError *failure;    /* The visitor's, or of a row that is too large. */
 } Reader;
 
 static void
@@ -51,7 +51,7 @@ read_value(Reader *reader)
     gboolean quoted = FALSE, escaped = FALSE;
     guint depth = 0;
 
-    for (int c = peek(reader); c != EOF && text->len < MAX_VALUE_BYTES; c = reader->next) {
+    for (int c = peek(reader); c != EOF; c = reader->next) {
         if (quoted) {
             quoted = escaped || c != '"';
             escaped = !escaped && c == '\\';
@@ -61,6 +61,11 @@ read_value(Reader *reader)
             quoted = c == '"';
             depth += (c == '{' || c == '[') - (c == '}' || c == ']');
         }
+        if (text->len == MAX_VALUE_BYTES)
+            return error_null(&reader->failure, HOB_ERROR_FAILED,
+                              _("A row of the export is over %d MB, at line %u. Mend it, or copy "
+                                "it again."),
+                              MAX_VALUE_BYTES >> 20, reader->line);
         g_string_append_c(text, (char)c);
         advance(reader);
     }

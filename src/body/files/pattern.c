@@ -40,7 +40,10 @@ pattern_init(Pattern *pattern, const char *text, GError **error)
 {
     pattern->is_deep = g_str_has_prefix(text, ANY_DEPTH);
     text += pattern->is_deep ? strlen(ANY_DEPTH) : 0;
-    if (strchr(text, '/') || strlen(text) > MAX_PATTERN_BYTES)
+    if (strlen(text) > MAX_PATTERN_BYTES)
+        return error_set(error, HOB_ERROR_INVALID, "A pattern may have at most %d bytes.",
+                         MAX_PATTERN_BYTES);
+    if (strchr(text, '/'))
         return error_set(error, HOB_ERROR_INVALID,
                          "A pattern is for names, such as *.jpg. Give the folder as the path.");
 

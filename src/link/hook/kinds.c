@@ -1,5 +1,6 @@
 #include "link/hook/kinds.h"
 
+#include "base/bounds.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "link/hook/entries.h"
@@ -8,6 +9,8 @@
 
 /* Codex warns of more than PARTING for its last events. */
 enum { PARTING = 3, TELLING = 10, ASKING = 130 };
+
+enum { MAX_CONFIG_MB = 4 };
 
 static HooksLeave
 claude_leave(const char *path, json_t *settings)
@@ -44,10 +47,10 @@ codex_leave(const char *path, json_t *settings)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *config_path = g_build_filename(folder, "config.toml", NULL);
-    g_autofree char *config = NULL;
+    g_autofree char *config = bounds_read_file(config_path, MAX_CONFIG_MB, NULL, NULL);
     Entry entry = { 0 };
 
-    if (!g_file_get_contents(config_path, &config, NULL, NULL))
+    if (!config)
         return HOOKS_UNTRUSTED;
     entries_find(settings, "PermissionRequest", NULL, &entry);
 

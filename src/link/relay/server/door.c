@@ -1,5 +1,6 @@
 #include "link/relay/server/door.h"
 
+#include "base/bounds.h"
 #include "base/error.h"
 #include "base/socket/upgrade.h"
 
@@ -11,6 +12,7 @@
 #define HEALTH "Coucou link relay"
 
 enum { MAX_WAITING = 64, MAX_COUNTED_ADDRESSES = 1 << 16, TOO_MANY_REQUESTS = 429 };
+enum { MAX_KEY_FILE_MB = 1 };
 
 struct Door {
     const RelayOptions *options;
@@ -55,10 +57,10 @@ parse_keys(Door *door, const char *text, GError **error)
 gboolean
 door_read_keys(Door *door, GError **error)
 {
-    g_autofree char *text = NULL;
+    const char *path = door->options->key_file;
+    g_autofree char *text = path ? bounds_read_file(path, MAX_KEY_FILE_MB, NULL, error) : NULL;
 
-    if (door->options->key_file &&
-        !g_file_get_contents(door->options->key_file, &text, NULL, error))
+    if (path && !text)
         return FALSE;
     return parse_keys(door, text ?: door->options->key ?: "", error);
 }
