@@ -103,6 +103,7 @@ subdir('data/man')
 alias_target('product', product + catalogues)
 
 subdir('tests/unit')
+subdir('tests/fuzz')
 subdir('tests/unguarded')
 subdir('tests/clocked')
 subdir('tests/reference')
