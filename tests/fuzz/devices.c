@@ -70,7 +70,7 @@ fuzz_dongle(const char *text, gsize length)
         if (line.kind != LINE_REPLY)
             continue;
         g_assert_true(ticket > answered && ticket <= cable.taken);
-        g_assert_cmpint(cable.commands[ticket % CABLE_MEMORY], ==, line.command);
+        g_assert_true(cable.commands[ticket % CABLE_MEMORY] == line.command);
         g_assert_true(line.distance_cm >= READING_UNKNOWN && line.battery_pct >= READING_UNKNOWN);
         answered = ticket;
     }

@@ -20,7 +20,7 @@ fuzz_lenient_json(const char *text, gsize length)
     g_autoptr(json_t) back = value ? json_loads(written, 0, NULL) : NULL;
 
     g_assert_true(!value || json_equal(value, back));
-    json_decref(content_convert(value, length % 2, NULL));
+    json_decref(content_convert(value, length % 2 == 0, NULL));
 }
 
 void
