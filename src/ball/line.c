@@ -1,5 +1,6 @@
 #include "ball/line.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 enum { DESCRIPTOR = 3 };
@@ -19,6 +20,8 @@ line_open(ChannelHandler handler, gpointer user_data)
 {
     g_autoptr(GSocket) socket = g_socket_new_from_fd(DESCRIPTOR, NULL);
 
+    /* WebKit's processes would inherit it, and hide this one's end from Hob. */
+    fcntl(DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     channel = channel_new(socket, handler, user_data);
 }
 
