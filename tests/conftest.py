@@ -1,3 +1,8 @@
+import pytest
+
+pytest.register_assert_rewrite("hostile")
+
+
 def pytest_addoption(parser):
     parser.addoption("--share", default="1/1", help="K/N: run the Kth of N shares of the tests")
     parser.addoption("--full", action="store_true", help="also run the tests marked full")
