@@ -1,6 +1,7 @@
 #include "base/json-digits.h"
 
 #include <glib.h>
+#include <math.h>
 
 #define SHORT_DIGITS 15
 
@@ -32,4 +33,12 @@ size_t
 json_fewest_digits(const json_t *value)
 {
     return survives_shortening((json_t *)value) ? JSON_REAL_PRECISION(SHORT_DIGITS) : 0;
+}
+
+json_t *
+json_rounded(double value, int decimals)
+{
+    double unit = pow(10, decimals);
+
+    return json_real(round(value * unit) / unit + 0.0); /* The sum makes -0 into 0. */
 }

@@ -6,3 +6,6 @@
 /* The flag for json_dumps() that writes fewer, if every real in `value` then reads back the same.
  */
 size_t json_fewest_digits(const json_t *value);
+
+/* A real with at most that many decimals, and never -0. */
+json_t *json_rounded(double value, int decimals);

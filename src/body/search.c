@@ -7,14 +7,6 @@ enum { MARGIN_PIXELS = 4, GRIPS_ACROSS = 5 };
 
 typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } Match;
 
-static char *
-plain(const char *text)
-{
-    g_autofree char *line = text_one_line(text, G_MAXINT);
-
-    return text_fold(line);
-}
-
 /* Only ASCII is taken to make words, since Chinese has no spaces. */
 static gboolean
 splits_word(const char *text, const char *at)
@@ -25,7 +17,7 @@ splits_word(const char *text, const char *at)
 static Match
 match_text(const char *given, const char *words)
 {
-    g_autofree char *text = plain(given ?: "");
+    g_autofree char *text = text_fold(given ?: "");
 
     if (g_str_equal(text, words))
         return MATCH_WHOLE;
@@ -50,7 +42,7 @@ GArray *
 search_screen(const Screen *screen, const Search *search)
 {
     g_autoptr(GArray) elements = prune_screen(screen);
-    g_autofree char *words = plain(search->words);
+    g_autofree char *words = text_fold(search->words);
     const Node *scope = search->within ? node_find_key(screen->root, search->within) : screen->root;
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Element));
     Match best = search->whole ? MATCH_WHOLE : MATCH_PART;

@@ -1,5 +1,6 @@
 /* The tool that clicks several elements on one approval. */
 #include "base/error.h"
+#include "base/json-members.h"
 #include "base/text.h"
 #include "body/grounding.h"
 #include "body/hands.h"
@@ -50,19 +51,6 @@ weigh_item(ToolCall *call, const Glance *glance, const json_t *eid, Gesture *cli
                      json_text(particulars->str));
 }
 
-static gboolean
-is_among(const json_t *items, const json_t *item)
-{
-    json_t *other;
-    gsize i;
-
-    json_array_foreach(items, i, other) {
-        if (json_equal(other, item))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* The list that the person is shown, once it has passed the gate. */
 static json_t *
 plan(ToolCall *call, const Glance *glance, const json_t *eids, GError **error)
@@ -91,7 +79,7 @@ plan(ToolCall *call, const Glance *glance, const json_t *eids, GError **error)
             return error_null(error, HOB_ERROR_REFUSED,
                               "One approval covers clicks of one kind. Leave out %s.",
                               json_string_value(eid));
-        if (stake.warning && is_among(items, item))
+        if (stake.warning && json_array_holds(items, item))
             return error_null(error, HOB_ERROR_REFUSED,
                               "A second click on %s would act on what cannot be shown yet.",
                               json_string_value(eid));

@@ -1,5 +1,7 @@
 #include "dog/report.h"
 
+#include "base/json-digits.h"
+
 enum { BAUD = 115200 };
 
 static const struct {
@@ -22,7 +24,7 @@ static const struct {
 static json_t *
 rounded(double value)
 {
-    return isnan(value) ? json_null() : json_real(round(value * 10) / 10);
+    return isnan(value) ? json_null() : json_rounded(value, 1);
 }
 
 static json_t *

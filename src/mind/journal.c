@@ -1,5 +1,6 @@
 #include "mind/journal.h"
 
+#include "base/json-members.h"
 #include "mind/aspect.h"
 #include "mind/folio.h"
 
@@ -207,16 +208,6 @@ write_rows(Database *database, gint64 device, const json_t *state, gint64 intact
     return folio_write(database, device, stamped, intact, rows, error) ? stamp : 0;
 }
 
-static gboolean
-holds(const json_t *array, const json_t *value)
-{
-    for (gsize i = 0; i < json_array_size(array); i++) {
-        if (json_equal(json_array_get(array, i), value))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 json_t *
 journal_write(Database *database, const json_t *args, GError **error)
 {
@@ -228,7 +219,7 @@ journal_write(Database *database, const json_t *args, GError **error)
 
     if (!stored)
         return NULL;
-    if (holds(json_object_get(stored, "forebears"), json_object_get(state, "stamp")) &&
+    if (json_array_holds(json_object_get(stored, "forebears"), json_object_get(state, "stamp")) &&
         !json_equal(json_object_get(stored, "stamp"), json_object_get(state, "stamp")))
         return json_pack("{sI so}", "stamp", (json_int_t)json_get_int(stored, "stamp", 0), "struck",
                          json_incref(json_object_get(stored, "struck")) ?: json_array());
@@ -283,7 +274,7 @@ journal_follow_strikes(History *history, const json_t *struck)
         guint first = history_turn_start(history, end - 1);
         g_autoptr(json_t) key = turn_key(history_line(history, first));
 
-        if (holds(struck, key))
+        if (json_array_holds(struck, key))
             history_remove(history, first, end);
         end = first;
     }
@@ -294,9 +285,7 @@ journal_follow_strikes(History *history, const json_t *struck)
 static void
 append_to(json_t *state, const char *key, json_t *value)
 {
-    if (!json_is_array(json_object_get(state, key)))
-        json_object_set_new(state, key, json_array());
-    json_array_append_new(json_object_get(state, key), value);
+    json_array_append_new(json_ensure_array(state, key), value);
 }
 
 static gboolean

@@ -1,5 +1,6 @@
 #include "mind/mind.h"
 
+#include "base/cancellation.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -160,8 +161,7 @@ finish(gpointer data)
     Mind *mind = data;
     Wish *wish = g_steal_pointer(&mind->current);
 
-    g_source_destroy(wish->cancellation);
-    g_source_unref(wish->cancellation);
+    cancellation_unwatch(wish->cancellation);
     drop_stale_briefs(mind);
     if (needs_compaction(mind, wish))
         g_queue_push_head(&mind->wakes, wish_new_chore(wish->trigger.device, &compaction_chore,
@@ -223,9 +223,7 @@ begin(Mind *mind, Wish *wish)
     wish->room = rooms_enter(mind->rooms, wish->trigger.device);
     if (!wish->settings)
         wish->settings = settings_load();
-    wish->cancellation = g_cancellable_source_new(g_task_get_cancellable(wish->task));
-    g_source_set_callback(wish->cancellation, G_SOURCE_FUNC(on_cancelled), wish, NULL);
-    g_source_attach(wish->cancellation, NULL);
+    wish->cancellation = cancellation_watch(g_task_get_cancellable(wish->task), on_cancelled, wish);
     conversation_resume(wish->room->conversation, wish->cancel, on_resumed, mind);
     announce(mind, "turn.start", wish,
              json_pack("{so}", "text", json_text(wish_is_silent(wish) ? "" : wish->trigger.words)));

@@ -1,6 +1,7 @@
 #include "model/spending.h"
 
 #include "base/error.h"
+#include "base/json-members.h"
 #include "store/capped.h"
 
 #include <glib/gi18n.h>
@@ -46,7 +47,7 @@ add_tally(json_t *sum, const json_t *tally)
     for (gsize i = 0; i < G_N_ELEMENTS(tally_fields); i++) {
         const char *field = tally_fields[i];
 
-        json_set_int(sum, field, json_get_int(sum, field, 0) + json_get_int(tally, field, 0));
+        json_add_int(sum, field, json_get_int(tally, field, 0));
     }
 }
 

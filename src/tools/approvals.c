@@ -1,5 +1,6 @@
 #include "tools/approvals.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "tools/proof.h"
@@ -63,8 +64,7 @@ settle(Pending *pending, json_t *answer)
 
     g_queue_remove(&pending->approvals->pending, pending);
     g_clear_handle_id(&pending->timer, g_source_remove);
-    g_source_destroy(pending->cancellation);
-    g_source_unref(pending->cancellation);
+    cancellation_unwatch(pending->cancellation);
 
     json_object_set(event, "id", json_object_get(pending->question, "id"));
     bus_emit(pending->approvals->bus, "approval.close", event);
@@ -165,10 +165,8 @@ approvals_ask(Approvals *approvals, json_t *question, GCancellable *cancel,
 
     Pending *pending = g_new(Pending, 1);
     *pending = (Pending){ approvals, question, g_steal_pointer(&task),
-                          g_timeout_add((guint)lifetime_ms, on_expired, pending),
-                          g_cancellable_source_new(cancel) };
-    g_source_set_callback(pending->cancellation, G_SOURCE_FUNC(on_cancelled), pending, NULL);
-    g_source_attach(pending->cancellation, NULL);
+                          g_timeout_add((guint)lifetime_ms, on_expired, pending) };
+    pending->cancellation = cancellation_watch(cancel, on_cancelled, pending);
 
     json_object_del(question, "timeout_ms");
     json_object_set_new(question, "id", fresh_id(approvals));

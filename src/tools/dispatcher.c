@@ -81,12 +81,12 @@ admit(Dispatcher *dispatcher, const Caller *caller, const char *name, json_t *se
     if (entry->tool->conduct)
         entry->tool->conduct(dispatcher, caller, args, answer, entry->user_data);
     else
-        flight_take_off(dispatcher, groups_route(dispatcher->registry, caller, entry, args), caller,
-                        args, answer);
+        flight_start(dispatcher, groups_route(dispatcher->registry, caller, entry, args), caller,
+                     args, answer);
     return TRUE;
 }
 
-/* A call that has not taken off. */
+/* A call that is not yet in flight. */
 typedef struct {
     Dispatcher *dispatcher;
     Caller caller;
@@ -108,7 +108,7 @@ booking_free(Booking *booking)
 
 /* Steals the booking, and the error if there is one already. */
 static void
-board(Booking *booking, GError *error)
+admit_or_refuse(Booking *booking, GError *error)
 {
     if (error || !admit(booking->dispatcher, &booking->caller, booking->name, booking->args,
                         booking->answer, &error)) {
@@ -127,7 +127,7 @@ on_fetched(GObject *source, GAsyncResult *pending, gpointer data)
 
     if (json_get_string(loaded, "error"))
         error_set(&error, HOB_ERROR_TIMED_OUT, "Not done: the tool could not be fetched in time.");
-    board(booking, error);
+    admit_or_refuse(booking, error);
 }
 
 void
@@ -149,7 +149,7 @@ dispatcher_call(Dispatcher *dispatcher, const Caller *caller, const char *name, 
 
         dispatcher_call(dispatcher, caller, "load_tools", wanted, cancel, on_fetched, booking);
     } else {
-        board(booking, error);
+        admit_or_refuse(booking, error);
     }
 }
 
@@ -168,12 +168,12 @@ dispatcher_is_busy(const Dispatcher *dispatcher)
 gboolean
 dispatcher_needs_store(const Dispatcher *dispatcher)
 {
-    return dispatcher->circling + dispatcher->vetting > 0;
+    return dispatcher->awaiting_clearance + dispatcher->on_lane > 0;
 }
 
 guint
 dispatcher_stop(Dispatcher *dispatcher, const char *reason)
 {
     clearance_forget(dispatcher->clearance);
-    return flights_ground(dispatcher, reason);
+    return flights_stop(dispatcher, reason);
 }

@@ -1,5 +1,6 @@
 #include "tools/flight.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "tools/gate.h"
 #include "tools/lent.h"
@@ -20,7 +21,7 @@ typedef struct {
     guint deadline;
     GSource *cancellation;
     json_t *entry; /* Of the record, once the call has needed clearance. */
-    gboolean circling;
+    gboolean awaits_clearance;
 } Flight;
 
 static void
@@ -75,7 +76,7 @@ record(Flight *flight, const ToolCall *call, const char *failure)
 
 /* Answers the caller. Steals `result` and `error`, of which one is set. `call` is as above. */
 static void
-land(Flight *flight, const ToolCall *call, json_t *result, GError *error)
+answer_caller(Flight *flight, const ToolCall *call, json_t *result, GError *error)
 {
     Dispatcher *dispatcher = flight->dispatcher;
     g_autoptr(GTask) answer = g_steal_pointer(&flight->answer);
@@ -84,13 +85,12 @@ land(Flight *flight, const ToolCall *call, json_t *result, GError *error)
 
     g_queue_remove(&dispatcher->flights, flight);
     g_clear_handle_id(&flight->deadline, g_source_remove);
-    g_source_destroy(flight->cancellation);
-    g_source_unref(flight->cancellation);
+    cancellation_unwatch(flight->cancellation);
     g_cancellable_cancel(flight->call.cancel);
 
     g_autofree char *clean = g_strdup(failure);
     scrubber_clean(dispatcher->scrubber, &clean);
-    if (!flight->circling) /* Its entry may be half written. */
+    if (!flight->awaits_clearance) /* Its entry may be half written. */
         record(flight, call, clean);
     json_set_string(event, "subject", call ? call->subject : NULL);
     json_set_string(event, "error", failure);
@@ -111,17 +111,19 @@ on_deadline(gpointer data)
     Flight *flight = data;
 
     flight->deadline = 0;
-    land(flight, NULL,
-         json_pack("{sb ss ss}", "timed_out", TRUE, "error", "The tool did not finish in time.",
-                   "note", "It may have had part of its effect. Look before you repeat it."),
-         NULL);
+    answer_caller(flight, NULL,
+                  json_pack("{sb ss ss}", "timed_out", TRUE, "error",
+                            "The tool did not finish in time.", "note",
+                            "It may have had part of its effect. Look before you repeat it."),
+                  NULL);
     return G_SOURCE_REMOVE;
 }
 
 static gboolean
 on_cancelled(GCancellable *cancel, gpointer data)
 {
-    land(data, NULL, NULL, g_error_new_literal(HOB_ERROR, HOB_ERROR_STOPPED, _("Stopped.")));
+    answer_caller(data, NULL, NULL,
+                  g_error_new_literal(HOB_ERROR, HOB_ERROR_STOPPED, _("Stopped.")));
     return G_SOURCE_REMOVE;
 }
 
@@ -150,7 +152,7 @@ run_handler(GTask *work, gpointer source, gpointer data, GCancellable *cancel)
         g_task_return_error(work, error);
 }
 
-static void fly(Flight *flight);
+static void start_handler(Flight *flight);
 
 static void
 on_cleared(GObject *source, GAsyncResult *pending, gpointer data)
@@ -159,24 +161,24 @@ on_cleared(GObject *source, GAsyncResult *pending, gpointer data)
     g_autoptr(GError) error = NULL;
     gboolean cleared = clearance_seek_finish(pending, &error);
 
-    flight->circling = FALSE;
-    flight->dispatcher->circling--;
+    flight->awaits_clearance = FALSE;
+    flight->dispatcher->awaiting_clearance--;
     if (!flight->answer) {
         record(flight, NULL, NULL);
         return;
     }
     if (cleared) {
-        fly(flight);
+        start_handler(flight);
         return;
     }
     if (flight->call.steps_done > 0)
         g_prefix_error(&error, "Steps done before this one: %u. ", flight->call.steps_done);
-    land(flight, &flight->call, NULL, g_steal_pointer(&error));
+    answer_caller(flight, &flight->call, NULL, g_steal_pointer(&error));
 }
 
 /* The time that the person takes is not the call's. */
 static void
-circle(Flight *flight)
+seek_clearance(Flight *flight)
 {
     ToolCall *call = &flight->call;
 
@@ -185,8 +187,8 @@ circle(Flight *flight)
         record(flight, call, NULL);
     if (call->passage.need != NEED_ANSWER)
         flight->entry = record_entry_new(call->tool, call->caller.trust, call->passage.about);
-    flight->circling = TRUE;
-    flight->dispatcher->circling++;
+    flight->awaits_clearance = TRUE;
+    flight->dispatcher->awaiting_clearance++;
     clearance_seek(flight->dispatcher->clearance, call, flight->entry, on_cleared,
                    g_atomic_rc_box_acquire(flight));
 }
@@ -213,8 +215,9 @@ on_lender_replied(GObject *source, GAsyncResult *reply, gpointer data)
     if (!flight->answer)
         return;
     note_exposure(&flight->call);
-    land(flight, &flight->call, result ? scrubber_clean_json(flight->call.scrubber, result) : NULL,
-         g_steal_pointer(&error));
+    answer_caller(flight, &flight->call,
+                  result ? scrubber_clean_json(flight->call.scrubber, result) : NULL,
+                  g_steal_pointer(&error));
 }
 
 static void
@@ -225,11 +228,11 @@ on_handled(GObject *source, GAsyncResult *work, gpointer data)
     g_autoptr(json_t) result = g_task_propagate_pointer(G_TASK(work), &error);
 
     if (flight->loan)
-        flight->dispatcher->vetting--;
+        flight->dispatcher->on_lane--;
     if (!flight->answer)
         return;
     if (flight->call.passage.need != NEED_NOTHING) {
-        circle(flight);
+        seek_clearance(flight);
         return;
     }
     if (flight->loan && result) {
@@ -240,7 +243,7 @@ on_handled(GObject *source, GAsyncResult *work, gpointer data)
     if (error && clearance_keep(flight->dispatcher->clearance, &flight->call))
         g_prefix_error_literal(&error, "The person approved, but the menu has closed. Open it and "
                                        "choose the same entry again. ");
-    land(flight, &flight->call, g_steal_pointer(&result), g_steal_pointer(&error));
+    answer_caller(flight, &flight->call, g_steal_pointer(&result), g_steal_pointer(&error));
 }
 
 /* A tool that waits for something takes "timeout_ms", and is given that long. */
@@ -255,7 +258,7 @@ deadline_ms(const Tool *tool, const json_t *args)
 }
 
 static void
-fly(Flight *flight)
+start_handler(Flight *flight)
 {
     ToolCall *call = &flight->call;
     g_autoptr(GTask) work = g_task_new(NULL, call->cancel, on_handled, flight);
@@ -264,7 +267,7 @@ fly(Flight *flight)
     flight->deadline = g_timeout_add(deadline_ms(call->tool, call->args), on_deadline, flight);
     g_task_set_task_data(work, g_atomic_rc_box_acquire(flight), flight_release);
     if (flight->loan)
-        flight->dispatcher->vetting++;
+        flight->dispatcher->on_lane++;
     if (flight->lane)
         lane_run(flight->lane, work, run_handler);
     else
@@ -272,8 +275,8 @@ fly(Flight *flight)
 }
 
 void
-flight_take_off(Dispatcher *dispatcher, const Entry *entry, const Caller *caller, json_t *args,
-                GTask *answer)
+flight_start(Dispatcher *dispatcher, const Entry *entry, const Caller *caller, json_t *args,
+             GTask *answer)
 {
     g_autoptr(Flight) flight = g_atomic_rc_box_new(Flight);
 
@@ -284,21 +287,19 @@ flight_take_off(Dispatcher *dispatcher, const Entry *entry, const Caller *caller
         .call = { entry->tool, *caller, json_incref(args), g_cancellable_new(), entry->user_data,
                   dispatcher->scrubber },
         .answer = g_object_ref(answer),
-        .cancellation = g_cancellable_source_new(g_task_get_cancellable(answer)),
     };
     exposure_ref(caller->exposure);
     loan_ref(caller->body);
     g_set_object(&flight->call.errand, g_task_get_cancellable(answer));
-    g_source_set_callback(flight->cancellation, G_SOURCE_FUNC(on_cancelled), flight, NULL);
-    g_source_attach(flight->cancellation, NULL);
+    flight->cancellation = cancellation_watch(g_task_get_cancellable(answer), on_cancelled, flight);
     g_queue_push_tail(&dispatcher->flights, g_atomic_rc_box_acquire(flight));
     bus_emit(dispatcher->bus, "tool.start", describe(flight));
     if (flight->answer) /* A listener may have stopped it. */
-        fly(flight);
+        start_handler(flight);
 }
 
 guint
-flights_ground(Dispatcher *dispatcher, const char *reason)
+flights_stop(Dispatcher *dispatcher, const char *reason)
 {
     guint count = dispatcher->flights.length;
 
@@ -306,7 +307,7 @@ flights_ground(Dispatcher *dispatcher, const char *reason)
     for (GList *link = dispatcher->flights.tail; link; link = link->prev)
         g_cancellable_cancel(((Flight *)link->data)->call.cancel);
     for (guint i = 0; i < count && dispatcher->flights.head; i++)
-        land(dispatcher->flights.head->data, NULL, NULL,
-             g_error_new_literal(HOB_ERROR, HOB_ERROR_STOPPED, reason));
+        answer_caller(dispatcher->flights.head->data, NULL, NULL,
+                      g_error_new_literal(HOB_ERROR, HOB_ERROR_STOPPED, reason));
     return count;
 }

@@ -10,13 +10,13 @@ struct Dispatcher {
     Scrubber *scrubber;
     Lane *lane;     /* Where a lent tool's call passes the gate, since the scrubber may block. */
     GQueue flights; /* The calls whose callers still wait. */
-    guint circling; /* The calls that are with the clearance. */
-    guint vetting;  /* Those that are on the lane. */
+    guint awaiting_clearance;
+    guint on_lane; /* Lent calls that are at the gate. */
 };
 
 /* `answer` takes the result or the error. */
-void flight_take_off(Dispatcher *dispatcher, const Entry *entry, const Caller *caller, json_t *args,
-                     GTask *answer);
+void flight_start(Dispatcher *dispatcher, const Entry *entry, const Caller *caller, json_t *args,
+                  GTask *answer);
 
 /* Ends them all with `reason` as their error. Returns how many there were. */
-guint flights_ground(Dispatcher *dispatcher, const char *reason);
+guint flights_stop(Dispatcher *dispatcher, const char *reason);

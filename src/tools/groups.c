@@ -1,6 +1,7 @@
 #include "tools/groups.h"
 
 #include "base/error.h"
+#include "base/json-members.h"
 #include "tools/policy.h"
 #include "tools/schema.h"
 #include "tools/shelf.h"
@@ -18,9 +19,7 @@ index_groups(const GPtrArray *offered)
 
         if (!tool->group)
             continue;
-        if (!json_object_get(groups, tool->group))
-            json_object_set_new(groups, tool->group, json_array());
-        json_array_append_new(json_object_get(groups, tool->group), json_string(tool->name));
+        json_array_append_new(json_ensure_array(groups, tool->group), json_string(tool->name));
     }
     return groups;
 }

@@ -1,3 +1,4 @@
+/* Telling a tool's soft failure from its success. */
 #pragma once
 
 #include "base/json.h"

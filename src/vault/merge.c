@@ -3,6 +3,7 @@
  * a changed password is added beside the old one, since nobody knows which of them is newer. */
 #include "vault/merge.h"
 
+#include "base/json-members.h"
 #include "base/text.h"
 #include "vault/credential.h"
 #include "vault/field.h"
@@ -61,9 +62,7 @@ index_entry(Merge *merge, json_t *entry)
     g_auto(GStrv) keys = identities(entry);
 
     for (char **key = keys; *key; key++) {
-        if (!json_object_get(merge->by_identity, *key))
-            json_object_set_new(merge->by_identity, *key, json_array());
-        json_array_append(json_object_get(merge->by_identity, *key), entry);
+        json_array_append(json_ensure_array(merge->by_identity, *key), entry);
     }
 }
 

@@ -1,19 +1,12 @@
 /* The tools for what the device knows of its surroundings and its person. */
 #include "base/clock.h"
+#include "base/json-digits.h"
 #include "body/device/tools.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 enum { CLIPBOARD_CHARS = 16000 };
-
-static json_t *
-rounded(double value, int decimals)
-{
-    double unit = pow(10, decimals);
-
-    return json_real(round(value * unit) / unit + 0.0); /* The sum makes -0 into 0. */
-}
 
 static int
 timeout_of(const ToolCall *call)
@@ -31,9 +24,10 @@ get_location(ToolCall *call, GError **error)
         return device_refusal("location", error);
 
     json_int_t age = MAX(clock_now_ms() - fix.time, 0);
-    json_t *result = json_pack("{so so so so sI}", "lat", rounded(fix.latitude, 6), "lng",
-                               rounded(fix.longitude, 6), "accuracy_m", rounded(fix.accuracy_m, 1),
-                               "time", device_time(fix.time, "%F %T"), "age_ms", age);
+    json_t *result =
+        json_pack("{so so so so sI}", "lat", json_rounded(fix.latitude, 6), "lng",
+                  json_rounded(fix.longitude, 6), "accuracy_m", json_rounded(fix.accuracy_m, 1),
+                  "time", device_time(fix.time, "%F %T"), "age_ms", age);
     if (age >= FIX_FRESH_MS)
         json_set_string(result, "note", "No fresh fix came in time. This is the last one known.");
     return result;
@@ -52,7 +46,7 @@ sample(ToolCall *call, Sense sense, int count)
 
     json_t *reading = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(reading, rounded(values[i], 2));
+        json_array_append_new(reading, json_rounded(values[i], 2));
     return reading;
 }
 

@@ -1,6 +1,7 @@
 #include "body/files/document.h"
 
 #include "base/error.h"
+#include "base/json-members.h"
 #include "base/text.h"
 #include "body/files/converter.h"
 #include "body/files/office.h"
@@ -103,24 +104,17 @@ document_picture(const Format *format, int file, guint page, GCancellable *cance
     return png ? g_base64_encode((const guchar *)png->str, png->len) : NULL;
 }
 
-static json_t *
-list_in(json_t *request, const char *key)
-{
-    if (!json_object_get(request, key))
-        json_object_set_new(request, key, json_array());
-    return json_object_get(request, key);
-}
-
 static gboolean
 attach_picture(json_t *request, const Format *format, int file, guint page, GCancellable *cancel,
                GError **error)
 {
-    if (json_array_size(list_in(request, "photos")) == DOCUMENT_MAX_PHOTOS)
+    if (json_array_size(json_ensure_array(request, "photos")) == DOCUMENT_MAX_PHOTOS)
         return error_set(error, HOB_ERROR_FAILED, _("A request takes at most %d photos."),
                          DOCUMENT_MAX_PHOTOS);
 
     g_autofree char *png = document_picture(format, file, page, cancel, error);
-    return png && json_array_append_new(list_in(request, "photos"), json_string(png)) == 0;
+    return png &&
+           json_array_append_new(json_ensure_array(request, "photos"), json_string(png)) == 0;
 }
 
 /* Returns what the model is told in place of a text. */
@@ -157,7 +151,7 @@ document_attach(json_t *request, int file, const char *name, GCancellable *cance
         return error_set(error, HOB_ERROR_FAILED,
                          _("It has over %d characters. Grant its folder, and name it instead."),
                          DOCUMENT_MAX_ATTACHED_CHARS);
-    json_array_append_new(list_in(request, "documents"),
+    json_array_append_new(json_ensure_array(request, "documents"),
                           json_pack("{so ss}", "name", json_text(name), "text", text));
     return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "body/files/plan.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "body/files/batch.h"
 #include "body/files/disk.h"
 #include "body/files/trash.h"
@@ -102,14 +103,10 @@ static gboolean
 is_plain_name(const char *path)
 {
     g_autofree char *name = path_to_text(path_name(path));
+    g_autofree char *printable = text_printable(name);
 
-    for (const char *at = name; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-
-        if (g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069))
-            return FALSE;
-    }
-    return strlen(path_name(path)) <= NAME_MAX;
+    return g_str_equal(name, printable) && !strpbrk(name, "\n\t") &&
+           strlen(path_name(path)) <= NAME_MAX;
 }
 
 static gboolean

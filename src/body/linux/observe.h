@@ -1,3 +1,4 @@
+/* Reading a window of the desktop into a Screen. */
 #pragma once
 
 #include "body/linux/desktop.h"

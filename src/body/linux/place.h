@@ -1,3 +1,4 @@
+/* Where a window's elements lie on the screen. */
 #pragma once
 
 #include "body/linux/atspi.h"

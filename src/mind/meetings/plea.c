@@ -1,5 +1,6 @@
 #include "mind/meetings/plea.h"
 
+#include "base/cancellation.h"
 #include "base/wait.h"
 
 #include <glib/gi18n.h>
@@ -19,9 +20,7 @@ plea_clear(gpointer data)
 void
 plea_watch(Plea *plea, GCancellableSourceFunc withdrawn, gpointer user_data)
 {
-    plea->watch = g_cancellable_source_new(plea->cancel);
-    g_source_set_callback(plea->watch, G_SOURCE_FUNC(withdrawn), user_data, NULL);
-    g_source_attach(plea->watch, NULL);
+    plea->watch = cancellation_watch(plea->cancel, withdrawn, user_data);
 }
 
 void
@@ -29,10 +28,7 @@ plea_answer(Plea *plea, const json_t *result, const GError *error)
 {
     if (!plea)
         return;
-    if (plea->watch) {
-        g_source_destroy(plea->watch);
-        g_source_unref(plea->watch);
-    }
+    cancellation_unwatch(plea->watch);
     plea->result = json_deep_copy(result);
     plea->error = error ? g_error_copy(error) : NULL;
     g_cancellable_cancel(plea->answered);

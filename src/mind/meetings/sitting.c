@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/json-members.h"
 #include "mind/meetings/transcripts.h"
 #include "voice/meeting/tape.h"
 
@@ -121,12 +122,6 @@ save(Sitting *sitting)
 }
 
 static void
-add_to(json_t *meeting, const char *name, gint64 more)
-{
-    json_set_int(meeting, name, json_get_int(meeting, name, 0) + more);
-}
-
-static void
 on_stretch(const Stretch *stretch, gpointer data)
 {
     Sitting *sitting = data;
@@ -135,8 +130,8 @@ on_stretch(const Stretch *stretch, gpointer data)
 
     json_object_set_new(sitting->unsaved, index, scrubber_clean_json(sitting->with->scrubber, row));
     if (stretch->kind != STRETCH_DRAFT && *stretch->text) {
-        add_to(sitting->meeting, "segments", 1);
-        add_to(sitting->meeting, "chars", g_utf8_strlen(stretch->text, -1));
+        json_add_int(sitting->meeting, "segments", 1);
+        json_add_int(sitting->meeting, "chars", g_utf8_strlen(stretch->text, -1));
     }
     if (stretch->kind == STRETCH_SETTLED && *stretch->text)
         sitting->has_told_of_engine = FALSE;

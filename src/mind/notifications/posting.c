@@ -8,11 +8,7 @@ enum { MAX_CHARS = 8000, ECHO_MS = 1000, MAX_RECENT = 64 };
 static char *
 clip(const char *text)
 {
-    const char *end = text;
-
-    for (guint i = 0; *end && i < MAX_CHARS; i++)
-        end = g_utf8_next_char(end);
-    return g_strndup(text, (gsize)(end - text));
+    return g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_CHARS));
 }
 
 static void

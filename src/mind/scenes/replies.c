@@ -1,6 +1,7 @@
 #include "mind/scenes/replies.h"
 
 #include "base/clock.h"
+#include "base/json-members.h"
 #include "base/text.h"
 #include "mind/scenes/addressee.h"
 #include "mind/scenes/app-names.h"
@@ -27,9 +28,7 @@ replies_close(json_t *state)
     json_t *stretch = json_object_get(state, "stretch");
 
     if (json_array_size(json_object_get(stretch, "sent")) > 0) {
-        if (!json_is_array(json_object_get(state, "digests")))
-            json_object_set_new(state, "digests", json_array());
-        json_array_append(json_object_get(state, "digests"), stretch);
+        json_array_append(json_ensure_array(state, "digests"), stretch);
     }
     json_object_del(state, "stretch");
 }

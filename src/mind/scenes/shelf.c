@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/json-members.h"
 #include "base/text.h"
 #include "mind/scenes/replies.h"
 #include "mind/scenes/scene.h"
@@ -161,7 +162,7 @@ step_into(json_t *view, json_t *scene)
     if (scene != view_active(view)) {
         leave(view_state(view));
         json_set_string(view_state(view), "active", json_get_string(scene, "name"));
-        json_set_int(scene, "uses", json_get_int(scene, "uses", 0) + 1);
+        json_add_int(scene, "uses", 1);
     }
     json_set_int(scene, "last_used_at", clock_now_ms());
 }

@@ -1,5 +1,6 @@
 #include "mind/talk/floor.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "voice/voice.h"
 
@@ -26,8 +27,7 @@ give_back(Floor *floor, HobError code, const char *why)
 
     bus_leave(floor->bus, floor->listener);
     g_clear_pointer(&floor->claim, claim_release);
-    g_source_destroy(floor->cancellation);
-    g_source_unref(floor->cancellation);
+    cancellation_unwatch(floor->cancellation);
     bus_emit(floor->bus, "voice.floor", json_pack("{sb}", "taken", FALSE));
     g_free(floor);
     g_task_return_new_error(reply, HOB_ERROR, (int)code, "%s", why);
@@ -74,13 +74,11 @@ floor_serve(gpointer self, const json_t *request, GTask *reply)
     }
 
     Floor *floor = g_new(Floor, 1);
-    *floor = (Floor){ with->bus, g_object_ref(reply), bus_listen(with->bus, on_event, floor),
-                      g_cancellable_source_new(g_task_get_cancellable(reply)) };
+    *floor = (Floor){ with->bus, g_object_ref(reply), bus_listen(with->bus, on_event, floor) };
     if (microphone_is_claimed(microphone, CLAIM_WAKE) ||
         microphone_is_claimed(microphone, CLAIM_CONVERSATION))
         floor->claim = microphone_claim(microphone, CLAIM_FLOOR, &deaf, NULL, NULL);
-    g_source_set_callback(floor->cancellation, G_SOURCE_FUNC(on_cancelled), floor, NULL);
-    g_source_attach(floor->cancellation, NULL);
+    floor->cancellation = cancellation_watch(g_task_get_cancellable(reply), on_cancelled, floor);
     bus_emit(with->bus, "voice.floor", json_pack("{sb}", "taken", TRUE));
 }
 

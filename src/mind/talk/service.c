@@ -1,6 +1,7 @@
 /* The spoken conversation's place in Hob: its settings, its wake phrase, and `hob listen`. */
 #include "mind/talk/service.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "mind/talk/parley.h"
 #include "mind/todos/popup.h"
@@ -80,8 +81,7 @@ reply_if_over(Porter *porter)
 
     g_autoptr(GTask) reply = g_steal_pointer(&porter->reply);
     const GError *failure = parley_failure(porter->parley);
-    g_source_destroy(porter->cancellation);
-    g_source_unref(porter->cancellation);
+    cancellation_unwatch(porter->cancellation);
     json_decref(g_steal_pointer(&porter->overrides));
     porter->talk.has_terminal = FALSE;
     reconsider(porter);
@@ -167,9 +167,7 @@ static void
 follow(Porter *porter, const json_t *request, GTask *reply)
 {
     porter->reply = g_object_ref(reply);
-    porter->cancellation = g_cancellable_source_new(g_task_get_cancellable(reply));
-    g_source_set_callback(porter->cancellation, G_SOURCE_FUNC(on_cancelled), porter, NULL);
-    g_source_attach(porter->cancellation, NULL);
+    porter->cancellation = cancellation_watch(g_task_get_cancellable(reply), on_cancelled, porter);
     porter->overrides = json_deep_copy(json_object_get(request, "overrides"));
     porter->talk.has_terminal = json_get_bool(request, "attend");
     reconsider(porter);

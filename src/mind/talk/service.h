@@ -1,3 +1,4 @@
+/* The spoken conversation, as a Service. */
 #pragma once
 
 #include "mind/service.h"

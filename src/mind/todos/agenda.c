@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/json-members.h"
 #include "mind/todos/letters.h"
 #include "mind/todos/todo.h"
 
@@ -286,13 +287,8 @@ fire(Database *database, json_t *todo, const Now *now, GError **error)
 static gboolean
 is_passed_over(const json_t *todo, const json_t *args)
 {
-    const json_t *devices = json_object_get(args, "away");
-
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        if (json_equal(json_array_get(devices, i), json_object_get(todo, "device")))
-            return TRUE;
-    }
-    return json_get_bool(todo, "alarm") != json_get_bool(args, "alarms");
+    return json_array_holds(json_object_get(args, "away"), json_object_get(todo, "device")) ||
+           json_get_bool(todo, "alarm") != json_get_bool(args, "alarms");
 }
 
 json_t *

@@ -1,5 +1,6 @@
 #include "mind/todos/popup-android.h"
 
+#include "base/cancellation.h"
 #include "base/framework.h"
 
 typedef struct {
@@ -14,8 +15,7 @@ offer_end(Offer *offer)
 {
     framework_tell("notice.hide", json_pack("{ss}", "key", offer->key));
     bus_leave(framework_bus(), offer->listener);
-    g_source_destroy(offer->cancellation);
-    g_source_unref(offer->cancellation);
+    cancellation_unwatch(offer->cancellation);
     g_object_unref(offer->task);
     g_free(offer->key);
     g_free(offer);
@@ -51,10 +51,8 @@ await(const char *key, GTask *task)
 {
     Offer *offer = g_new(Offer, 1);
 
-    *offer = (Offer){ g_strdup(key), task, bus_listen(framework_bus(), on_event, offer),
-                      g_cancellable_source_new(g_task_get_cancellable(task)) };
-    g_source_set_callback(offer->cancellation, G_SOURCE_FUNC(on_cancelled), offer, NULL);
-    g_source_attach(offer->cancellation, NULL);
+    *offer = (Offer){ g_strdup(key), task, bus_listen(framework_bus(), on_event, offer) };
+    offer->cancellation = cancellation_watch(g_task_get_cancellable(task), on_cancelled, offer);
 }
 
 void

@@ -1,6 +1,7 @@
 /* Each has a connection of its own: they are rare, and the bus may have gone since the last. */
 #include "mind/todos/popup.h"
 
+#include "base/cancellation.h"
 #include "base/framework.h"
 #include "base/session-bus.h"
 #include "base/text.h"
@@ -31,9 +32,7 @@ static guint on_their_way;
 static void
 popup_free(Popup *popup)
 {
-    if (popup->cancellation)
-        g_source_destroy(popup->cancellation);
-    g_clear_pointer(&popup->cancellation, g_source_unref);
+    cancellation_unwatch(popup->cancellation);
     if (popup->subscription)
         g_dbus_connection_signal_unsubscribe(popup->connection, popup->subscription);
     if (popup->connection)
@@ -103,9 +102,8 @@ on_shown(GObject *source, GAsyncResult *pending, gpointer data)
     }
     on_their_way--;
     g_variant_get(reply, "(u)", &popup->id);
-    popup->cancellation = g_cancellable_source_new(g_task_get_cancellable(popup->task));
-    g_source_set_callback(popup->cancellation, G_SOURCE_FUNC(on_cancelled), popup, NULL);
-    g_source_attach(popup->cancellation, NULL);
+    popup->cancellation =
+        cancellation_watch(g_task_get_cancellable(popup->task), on_cancelled, popup);
 }
 
 static void

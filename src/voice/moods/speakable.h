@@ -1,3 +1,4 @@
+/* What of a text can be said. Pure. */
 #pragma once
 
 /* Plain text as a voice should read it: an address is only its host, and bullets, emoji and

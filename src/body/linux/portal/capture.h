@@ -1,3 +1,4 @@
+/* Pictures of the screen, through the portals. */
 #pragma once
 
 #include "body/linux/seat.h"

@@ -1,3 +1,4 @@
+/* The self-check's rows for a desktop behind the portals. */
 #pragma once
 
 #include "body/linux/seat.h"

@@ -1,3 +1,4 @@
+/* Pictures of the screen, through screencopy. */
 #pragma once
 
 #include "body/linux/wlroots/compositor.h"

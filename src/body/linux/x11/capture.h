@@ -1,3 +1,4 @@
+/* Pictures of the X screen. */
 #pragma once
 
 #include "body/linux/x11/connection.h"

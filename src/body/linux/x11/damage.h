@@ -1,3 +1,4 @@
+/* What of a window has been repainted, as the X server tells it. */
 #pragma once
 
 #include "body/linux/x11/connection.h"
