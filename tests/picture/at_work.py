@@ -45,7 +45,7 @@ def open_shop(stack: ExitStack, folder: Path) -> None:
     wait_until(lambda: "Checkout" in desktop.active_title(), "the shop")
     window = ball.xdotool("getactivewindow").strip()
     ball.xdotool("mousemove", 1200, 50, "click", "--repeat", 2, 1)  # It starts maximised.
-    ball.xdotool("sleep", 3, "windowsize", window, 1220, 1200, "windowmove", window, 40, 70)
+    ball.xdotool("sleep", 3, "windowsize", window, 1120, 1150, "windowmove", window, 84, 105)
 
 
 def photograph(stack: ExitStack, folder: Path) -> Image.Image:
