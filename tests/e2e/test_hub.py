@@ -81,6 +81,17 @@ def test_a_turn_has_its_bodys_tools_and_name(hub, server):
     assert laptop.frames() == []
 
 
+def test_an_action_whose_error_is_null_has_not_failed(hub, server):
+    phone = hub.join("phone")
+    taps = [("tap_screen_element", {"eid": eid}) for eid in ("e1", "e2")]
+    server.script(calls(*taps), say("Both."))
+    phone.say("tap both")
+    phone.serve("tap_screen_element", error=None)
+
+    assert phone.serve("tap_screen_element")["params"] == {"eid": "e2"}
+    assert phone.answer() == "Both."
+
+
 def test_one_notebook_and_a_lasting_conversation_for_each_device(idle, server):
     names = [f"b{i}" for i in range(6)]  # More than stay in memory.
     note = {"name": "cat", "type": "user", "description": "Their cat is Mog", "content": "Mog"}
