@@ -15,7 +15,7 @@ static const struct {
     const char *name;
     gconstpointer address;
 } symbols[] = {
-    { "barcode_find", barcode_find }, { "barcode_find", barcode_find }, { "exif_ops", &exif_ops },
+    { "barcode_find", barcode_find }, { "exif_ops", &exif_ops },
     { "gcm_run", gcm_run },           { "qr_encode", qr_encode },
 };
 

@@ -17,8 +17,27 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /** Starts other apps' screens, and our own, from a service. */
-final class Activities {
+public final class Activities {
     private Activities() {
+    }
+
+    /** Hob's own page of a screen of the settings. */
+    public static Intent aboutHob(Context context, String action) {
+        return new Intent(action, Uri.fromParts("package", context.getPackageName(), null));
+    }
+
+    public static Intent appInfo(Context context) {
+        return aboutHob(context, Settings.ACTION_APPLICATION_DETAILS_SETTINGS);
+    }
+
+    /** For when Hob is in sight. Returns whether some app has taken it. */
+    public static boolean offer(Context context, Intent intent) {
+        try {
+            context.startActivity(intent.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+            return true;
+        } catch (ActivityNotFoundException | SecurityException absent) {
+            return false;
+        }
     }
 
     /** The launcher's apps: each package's label. */
@@ -75,12 +94,12 @@ final class Activities {
     }
 
     private static Intent read(Context context, JSONObject wish) throws JSONException {
-        Intent intent = new Intent(wish.getString("action"));
+        String action = wish.getString("action");
+        Intent intent =
+                wish.optBoolean("about_hob") ? aboutHob(context, action) : new Intent(action);
         JSONObject extras = wish.has("extras") ? wish.getJSONObject("extras") : new JSONObject();
 
-        if (wish.optBoolean("about_hob")) {
-            intent.setData(Uri.fromParts("package", context.getPackageName(), null));
-        } else if (wish.has("data")) {
+        if (wish.has("data")) {
             intent.setData(Uri.parse(wish.getString("data")));
         }
         if (wish.has("category")) {

@@ -5,10 +5,10 @@ import android.app.AlarmManager;
 import android.app.PendingIntent;
 import android.content.Context;
 import android.content.Intent;
-import android.os.PowerManager;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Part;
+import hob.app.Power;
 import org.json.JSONException;
 import org.json.JSONObject;
 
@@ -22,8 +22,7 @@ public final class AlarmPart extends Part {
 
     /** Each lock lapses by itself, so none can be forgotten. */
     static void stayAwake(Context context, long ms) {
-        context.getSystemService(PowerManager.class)
-                .newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "hob:due").acquire(ms);
+        Power.newLock(context, "due").acquire(ms);
     }
 
     static JSONObject describe(Context context) {

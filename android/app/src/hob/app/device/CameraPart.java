@@ -1,6 +1,5 @@
 package hob.app.device;
 
-import android.app.KeyguardManager;
 import android.content.Context;
 import android.content.Intent;
 import android.graphics.Bitmap;
@@ -8,11 +7,10 @@ import android.hardware.camera2.CameraAccessException;
 import android.hardware.camera2.CameraCharacteristics;
 import android.hardware.camera2.CameraManager;
 import android.os.CancellationSignal;
-import android.os.PowerManager;
-import android.util.Base64;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Part;
+import hob.app.Power;
 import hob.app.Refusal;
 import java.io.ByteArrayOutputStream;
 import org.json.JSONArray;
@@ -34,9 +32,7 @@ public final class CameraPart extends Part {
             case "camera.list":
                 return list();
             case "camera.view":
-                return Json.of("lit", context.getSystemService(PowerManager.class).isInteractive(),
-                        "locked",
-                        context.getSystemService(KeyguardManager.class).isKeyguardLocked());
+                return Json.of("lit", Power.isLit(context), "locked", Power.isLocked(context));
             case "camera.picture":
                 return png(Viewfinder.awaitFrame(params));
             case "camera.greys":
@@ -108,7 +104,6 @@ public final class CameraPart extends Part {
     }
 
     private static JSONObject pack(Bitmap frame, String key, byte[] bytes) {
-        return Json.of(key, Base64.encodeToString(bytes, Base64.NO_WRAP),
-                "width", frame.getWidth(), "height", frame.getHeight());
+        return Json.of(key, bytes, "width", frame.getWidth(), "height", frame.getHeight());
     }
 }

@@ -9,7 +9,6 @@ import android.hardware.usb.UsbDevice;
 import android.hardware.usb.UsbManager;
 import android.os.Build;
 import android.os.CancellationSignal;
-import android.util.Base64;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Part;
@@ -86,7 +85,7 @@ public final class Dog extends Part {
         } else if (present == null || present.id != data.getLong("id")) {
             return;
         } else if (kind.equals("dog.write")) {
-            present.write(Base64.decode(data.getString("bytes"), Base64.NO_WRAP));
+            present.write(Json.bytes(data, "bytes"));
         } else if (kind.equals("dog.vouch")) {
             present.vouch(data.getBoolean("moving"));
         } else {

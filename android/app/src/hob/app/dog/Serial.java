@@ -6,7 +6,7 @@ import android.hardware.usb.UsbDeviceConnection;
 import android.hardware.usb.UsbEndpoint;
 import android.hardware.usb.UsbInterface;
 import android.hardware.usb.UsbManager;
-import android.util.Base64;
+import hob.app.Json;
 import hob.app.Refusal;
 import java.util.Arrays;
 import org.json.JSONArray;
@@ -73,7 +73,7 @@ final class Serial {
     private void setUp(JSONArray transfers) throws Refusal, JSONException {
         for (int i = 0; i < transfers.length(); i++) {
             JSONObject one = transfers.getJSONObject(i);
-            byte[] data = Base64.decode(one.getString("data"), Base64.NO_WRAP);
+            byte[] data = Json.bytes(one, "data");
 
             if (connection.controlTransfer(one.getInt("type"), one.getInt("request"),
                     one.getInt("value"), one.getInt("index"), data, data.length, CONTROL_MS) < 0) {

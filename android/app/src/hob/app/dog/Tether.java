@@ -2,9 +2,9 @@ package hob.app.dog;
 
 import android.content.Context;
 import android.os.PowerManager;
-import android.util.Base64;
 import hob.app.Core;
 import hob.app.Json;
+import hob.app.Power;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -49,9 +49,7 @@ final class Tether {
         this.id = id;
         this.serial = serial;
         path = serial.path;
-        awake = context.getSystemService(PowerManager.class)
-                .newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "hob:dog");
-        awake.setReferenceCounted(false);
+        awake = Power.newLock(context, "dog");
         reader = new Thread("hob-dog-reader") {
             @Override
             public void run() {
@@ -181,8 +179,7 @@ final class Tether {
     /** Once it is closed, its id may be that of a new core's port. */
     private synchronized void pass(byte[] bytes) {
         if (!closed) {
-            Core.tell("dog.read",
-                    Json.of("id", id, "bytes", Base64.encodeToString(bytes, Base64.NO_WRAP)));
+            Core.tell("dog.read", Json.of("id", id, "bytes", bytes));
         }
     }
 

@@ -3,6 +3,7 @@ package hob.app.face;
 import android.content.Context;
 import hob.app.Core;
 import hob.app.Json;
+import hob.app.device.Activities;
 import org.json.JSONException;
 import org.json.JSONObject;
 
@@ -57,7 +58,7 @@ final class CardLine {
 
     private void unfold() {
         if (due != null && !isHeldBack) {
-            Grants.start(context, CardActivity.intent(context, due.optString("view", null)));
+            Activities.offer(context, CardActivity.intent(context, due.optString("view", null)));
             say(Json.of("op", "up"));
             due = null;
         }

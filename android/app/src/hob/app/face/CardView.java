@@ -13,6 +13,7 @@ import android.webkit.WebSettings;
 import android.webkit.WebView;
 import android.webkit.WebViewClient;
 import hob.app.Json;
+import hob.app.device.Activities;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -90,7 +91,7 @@ final class CardView extends WebView {
                 /* The card follows Hob to another port, but only Hob is believed about which. */
                 CardLine.say(Json.of("op", "lost"));
             } else if (request.hasGesture() && OUTSIDE_SCHEMES.contains(address.getScheme())) {
-                Grants.start(activity, new Intent(Intent.ACTION_VIEW, address)
+                Activities.offer(activity, new Intent(Intent.ACTION_VIEW, address)
                         .addCategory(Intent.CATEGORY_BROWSABLE));
             }
             return true;

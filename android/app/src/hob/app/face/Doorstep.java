@@ -1,9 +1,6 @@
 package hob.app.face;
 
-import android.content.Intent;
-import android.net.Uri;
 import android.os.Build;
-import android.provider.Settings;
 import android.view.Gravity;
 import android.view.View;
 import android.widget.Button;
@@ -13,6 +10,7 @@ import android.widget.TextView;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.R;
+import hob.app.device.Activities;
 
 /** Stands in for the card until the core serves it, and says what to do if it never does. */
 final class Doorstep extends ScrollView implements Runnable {
@@ -76,8 +74,7 @@ final class Doorstep extends ScrollView implements Runnable {
         about.setOnClickListener(new OnClickListener() {
             @Override
             public void onClick(View button) {
-                Grants.start(activity, new Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS,
-                        Uri.fromParts("package", activity.getPackageName(), null)));
+                Activities.offer(activity, Activities.appInfo(activity));
             }
         });
         title.setText(R.string.face_cannot_open);

@@ -3,7 +3,6 @@ package hob.app.face;
 import android.content.Context;
 import android.graphics.Bitmap;
 import android.graphics.Canvas;
-import android.util.Base64;
 import hob.app.Json;
 import hob.app.Refusal;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +41,7 @@ final class Portraits {
             }
         }
         row.compress(Bitmap.CompressFormat.PNG, 0, png);
-        return Json.of("png", Base64.encodeToString(png.toByteArray(), Base64.NO_WRAP));
+        return Json.of("png", png.toByteArray());
     }
 
     private static Reel open(Context context, String look) throws Refusal {

@@ -8,9 +8,8 @@ import android.webkit.ValueCallback;
 import hob.app.Json;
 import hob.app.R;
 import hob.app.Refusal;
-import java.io.ByteArrayOutputStream;
+import hob.app.Streams;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Proxy;
 import java.net.URL;
@@ -28,25 +27,16 @@ final class Saver {
 
     /** An offer lapses in a minute, so it is fetched before the person is asked. */
     JSONObject save(String name, String address) throws Refusal, InterruptedException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-
         try {
-            URL offer = new URL(address);
-
-            try (InputStream in = offer.openConnection(Proxy.NO_PROXY).getInputStream()) {
-                byte[] piece = new byte[1 << 16];
-
-                for (int length = in.read(piece); length >= 0; length = in.read(piece)) {
-                    bytes.write(piece, 0, length);
-                }
-            }
-
+            byte[] bytes = Streams.drain(new URL(address).openConnection(Proxy.NO_PROXY)
+                    .getInputStream(), Integer.MAX_VALUE);
             Uri file = ask(name).getData();
+
             if (file == null || !"content".equals(file.getScheme())) {
                 return Json.of("saved", false);
             }
             try (OutputStream out = context.getContentResolver().openOutputStream(file)) {
-                bytes.writeTo(out);
+                out.write(bytes);
             }
             return Json.of("saved", true);
         } catch (IOException failure) {

@@ -8,6 +8,7 @@ import android.content.Intent;
 import android.os.PowerManager;
 import android.os.SystemClock;
 import hob.app.Core;
+import hob.app.Power;
 
 /** An alarm that rings in Doze too, when the core's own timers stand still. Main thread only. */
 public final class Heartbeat extends BroadcastReceiver {
@@ -36,9 +37,7 @@ public final class Heartbeat extends BroadcastReceiver {
     /** Until the core has checked the link. */
     static void keepAwake(Context context) {
         rest();
-        awake = context.getSystemService(PowerManager.class)
-                .newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "hob:link");
-        awake.setReferenceCounted(false);
+        awake = Power.newLock(context, "link");
         awake.acquire(AWAKE_MS);
     }
 

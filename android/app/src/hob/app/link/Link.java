@@ -3,12 +3,11 @@ package hob.app.link;
 import android.content.BroadcastReceiver;
 import android.content.Context;
 import android.content.Intent;
-import android.content.IntentFilter;
 import android.os.CancellationSignal;
-import android.os.PowerManager;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Part;
+import hob.app.Power;
 import hob.app.Refusal;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,9 +43,7 @@ public final class Link extends Part {
             return Json.of("confirmed", confirmed);
         }
         if (method.equals("link.standing")) {
-            return Json.of("has_lock", Lock.isSet(context), "is_exempt",
-                    context.getSystemService(PowerManager.class)
-                            .isIgnoringBatteryOptimizations(context.getPackageName()));
+            return Json.of("has_lock", Lock.isSet(context), "is_exempt", Power.isExempt(context));
         }
         return super.serve(method, params, cancel);
     }
@@ -69,11 +66,7 @@ public final class Link extends Part {
     private void watch(boolean isOn, long beatMs) {
         Heartbeat.set(context, beatMs);
         if (isOn && networks == null) {
-            IntentFilter changes = new IntentFilter(Intent.ACTION_USER_PRESENT);
-
-            changes.addAction(Intent.ACTION_SCREEN_OFF);
-            changes.addAction(Intent.ACTION_SCREEN_ON);
-            context.registerReceiver(screen, changes);
+            Power.watchScreen(context, screen);
             networks = new Networks(context);
         } else if (!isOn && networks != null) {
             context.unregisterReceiver(screen);

@@ -1,19 +1,17 @@
 package hob.app.link;
 
-import android.app.KeyguardManager;
 import android.app.NotificationManager;
 import android.content.BroadcastReceiver;
 import android.content.Context;
 import android.content.Intent;
-import android.content.IntentFilter;
 import android.net.Uri;
-import android.os.PowerManager;
 import android.service.notification.StatusBarNotification;
 import android.util.Log;
 import android.widget.Toast;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Part;
+import hob.app.Power;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.json.JSONException;
@@ -96,19 +94,13 @@ public final class Notices extends Part {
             return;
         }
         if (notice.optBoolean("waits") && waiting.put(key, notice) == null && waiting.size() == 1) {
-            IntentFilter changes = new IntentFilter(Intent.ACTION_USER_PRESENT);
-
-            changes.addAction(Intent.ACTION_SCREEN_OFF);
-            changes.addAction(Intent.ACTION_SCREEN_ON);
-            // Only the system sends these, so they take no export flag.
-            context.registerReceiver(screen, changes);
+            Power.watchScreen(context, screen);
         }
         post(notice, notice.optBoolean("waits") && isLocked());
     }
 
     private boolean isLocked() {
-        return context.getSystemService(KeyguardManager.class).isKeyguardLocked()
-                || !context.getSystemService(PowerManager.class).isInteractive();
+        return Power.isLocked(context) || !Power.isLit(context);
     }
 
     private void post(JSONObject notice, boolean isHidden) {

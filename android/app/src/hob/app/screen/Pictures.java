@@ -7,7 +7,6 @@ import android.graphics.Rect;
 import android.hardware.HardwareBuffer;
 import android.os.Handler;
 import android.os.Looper;
-import android.util.Base64;
 import android.view.Display;
 import hob.app.Json;
 import hob.helper.Pixels;
@@ -106,8 +105,7 @@ final class Pictures {
         }
         byte[] rgb = Pixels.pack(cut(screen, region, params.getInt("width"),
                 params.getInt("height")));
-        return Json.of("rgb", Base64.encodeToString(rgb, Base64.NO_WRAP),
-                "black", isBlack(screen, rect(params.getJSONArray("probe"))));
+        return Json.of("rgb", rgb, "black", isBlack(screen, rect(params.getJSONArray("probe"))));
     }
 
     private static Rect rect(JSONArray edges) throws JSONException {

@@ -1,16 +1,15 @@
 package hob.app.screen;
 
-import android.app.KeyguardManager;
 import android.app.Notification;
 import android.app.NotificationManager;
 import android.content.Context;
 import android.hardware.display.DisplayManager;
 import android.os.Build;
-import android.os.PowerManager;
 import android.service.notification.StatusBarNotification;
 import android.util.DisplayMetrics;
 import android.view.ViewConfiguration;
 import hob.app.Json;
+import hob.app.Power;
 import hob.framework.Windows;
 import hob.screen.Box;
 import hob.screen.Display;
@@ -44,8 +43,8 @@ final class Reader {
         display.width = metrics.widthPixels;
         display.height = metrics.heightPixels;
         display.rotation = main.getRotation();
-        display.awake = context.getSystemService(PowerManager.class).isInteractive();
-        display.locked = context.getSystemService(KeyguardManager.class).isKeyguardLocked();
+        display.awake = Power.isLit(context);
+        display.locked = Power.isLocked(context);
         return display;
     }
 

@@ -9,15 +9,12 @@ import android.util.LruCache;
 import android.view.accessibility.AccessibilityEvent;
 import hob.app.Core;
 import hob.framework.Events;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Android binds it while the person has it switched on, and may do so anew at any time. */
 public final class ScreenService extends AccessibilityService {
     static final Changes CHANGES = new Changes();
 
     private static final int KEPT_WINDOWS = 64;
-    private static final List<Runnable> WATCHERS = new CopyOnWriteArrayList<>();
     private static volatile ScreenService connected;
     private static int connections;
 
@@ -54,21 +51,9 @@ public final class ScreenService extends AccessibilityService {
         return list == null ? "" : list;
     }
 
-    /** The watcher runs on the main thread whenever {@link #connected} has changed. */
-    public static void watch(Runnable watcher) {
-        WATCHERS.add(watcher);
-    }
-
-    public static void unwatch(Runnable watcher) {
-        WATCHERS.remove(watcher);
-    }
-
     private static void become(ScreenService service) {
         connected = service;
         CHANGES.windowsChanged();
-        for (Runnable watcher : WATCHERS) {
-            watcher.run();
-        }
     }
 
     /** Counts the times that Android has bound a service, from 1. */

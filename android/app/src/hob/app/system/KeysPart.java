@@ -15,7 +15,6 @@ import java.security.KeyStore;
 import java.security.ProviderException;
 import java.security.Security;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.UUID;
 import javax.crypto.Cipher;
 import javax.crypto.KeyGenerator;
@@ -44,11 +43,11 @@ public final class KeysPart extends Part {
                     rehearse();
                     return null;
                 case "keys.seal":
-                    return Json.of("sealed", Base64.getEncoder().encodeToString(
-                            seal(params.getString("id"), bytes(params, "clear"))));
+                    return Json.of("sealed",
+                            seal(params.getString("id"), Json.bytes(params, "clear")));
                 case "keys.open":
-                    return Json.of("clear", Base64.getEncoder().encodeToString(
-                            open(params.getString("id"), bytes(params, "sealed"))));
+                    return Json.of("clear",
+                            open(params.getString("id"), Json.bytes(params, "sealed")));
                 case "keys.forget":
                     store().deleteEntry(params.getString("id"));
                     return null;
@@ -58,10 +57,6 @@ public final class KeysPart extends Part {
         } catch (GeneralSecurityException | IOException | ProviderException failure) {
             throw new Refusal("Android's Keystore failed: " + failure);
         }
-    }
-
-    private static byte[] bytes(JSONObject params, String name) throws JSONException {
-        return Base64.getDecoder().decode(params.getString(name));
     }
 
     private static KeyStore store() throws GeneralSecurityException, IOException {

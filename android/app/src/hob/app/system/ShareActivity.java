@@ -12,10 +12,9 @@ import android.provider.OpenableColumns;
 import android.widget.Toast;
 import hob.app.Core;
 import hob.app.R;
+import hob.app.Streams;
 import hob.app.face.CardActivity;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,24 +87,19 @@ public final class ShareActivity extends Activity {
     }
 
     private void read(Uri stream, String typeOfAll) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        byte[] piece = new byte[1 << 16];
+        int most = Shares.MAX_FILE_MB * 1_000_000;
 
         if (!isGranted(stream)) {
             throw new IOException("not granted");
         }
-        try (InputStream in = getContentResolver().openInputStream(stream)) {
-            for (int length = in.read(piece); length >= 0; length = in.read(piece)) {
-                bytes.write(piece, 0, length);
-                if (bytes.size() > Shares.MAX_FILE_MB * 1_000_000) {
-                    complaint = getString(R.string.share_too_big, name(stream), Shares.MAX_FILE_MB);
-                    return;
-                }
-            }
+
+        byte[] bytes = Streams.drain(getContentResolver().openInputStream(stream), most);
+        if (bytes.length > most) {
+            complaint = getString(R.string.share_too_big, name(stream), Shares.MAX_FILE_MB);
+            return;
         }
         items.add(new Shares.Item(name(stream),
-                Objects.toString(getContentResolver().getType(stream), typeOfAll),
-                bytes.toByteArray()));
+                Objects.toString(getContentResolver().getType(stream), typeOfAll), bytes));
     }
 
     private String name(Uri stream) {

@@ -2,7 +2,6 @@ package hob.app.system;
 
 import hob.app.Json;
 import java.util.ArrayDeque;
-import java.util.Base64;
 import java.util.List;
 import java.util.Queue;
 import org.json.JSONObject;
@@ -27,8 +26,8 @@ final class Shares {
     static synchronized JSONObject take() {
         Item item = WAITING.poll();
 
-        return item == null ? Json.of() : Json.of("name", item.name, "type", item.type,
-                "base64", Base64.getEncoder().encodeToString(item.bytes));
+        return item == null ? Json.of()
+                : Json.of("name", item.name, "type", item.type, "base64", item.bytes);
     }
 
     static final class Item {

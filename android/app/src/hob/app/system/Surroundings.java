@@ -16,6 +16,9 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.TreeSet;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
@@ -41,7 +44,7 @@ public final class Surroundings {
         variables.put("LANGUAGE", chinese ? "zh_CN" : "en");
         variables.put("ANDROID_MODEL", Build.MODEL);
         variables.put("TZDIR", folder(context, "zones").toString());
-        variables.put("TZ", exportZone(context, ZoneId.systemDefault()));
+        variables.put("TZ", exportZone(context, TimeZone.getDefault()));
         variables.put("SSL_CERT_FILE", exportAuthorities(context).toString());
         // An app may not bind a netlink socket.
         variables.put("GIO_USE_NETWORK_MONITOR", "base");
@@ -50,7 +53,9 @@ public final class Surroundings {
     }
 
     /** Returns its name. */
-    static String exportZone(Context context, ZoneId zone) throws IOException {
+    static String exportZone(Context context, TimeZone setting) throws IOException {
+        ZoneId zone = Zones.of(setting);
+
         replace(folder(context, "zones").resolve(Zones.name(zone)), Zones.encode(zone));
         return Zones.name(zone);
     }
@@ -59,7 +64,8 @@ public final class Surroundings {
     private static Path exportAuthorities(Context context) throws IOException {
         Path file = folder(context, "trust").resolve("authorities.pem");
         Base64.Encoder base64 = Base64.getMimeEncoder(64, new byte[] {'\n'});
-        StringBuilder pem = new StringBuilder();
+        // Android gives them in another order at each start.
+        Set<String> sorted = new TreeSet<>();
 
         try {
             TrustManagerFactory factory =
@@ -68,14 +74,14 @@ public final class Surroundings {
             factory.init((KeyStore) null);
             for (X509Certificate authority
                     : ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()) {
-                pem.append("-----BEGIN CERTIFICATE-----\n")
-                        .append(base64.encodeToString(authority.getEncoded()))
-                        .append("\n-----END CERTIFICATE-----\n");
+                sorted.add("-----BEGIN CERTIFICATE-----\n"
+                        + base64.encodeToString(authority.getEncoded())
+                        + "\n-----END CERTIFICATE-----\n");
             }
         } catch (GeneralSecurityException failure) {
             throw new IOException(failure);
         }
-        replace(file, pem.toString().getBytes(StandardCharsets.US_ASCII));
+        replace(file, String.join("", sorted).getBytes(StandardCharsets.US_ASCII));
         return file;
     }
 

@@ -13,9 +13,9 @@ import hob.app.Core;
 import hob.app.Foreground;
 import hob.app.Json;
 import hob.app.Part;
+import hob.app.Power;
 import hob.app.Refusal;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.util.TimeZone;
 import org.json.JSONException;
 import org.json.JSONObject;
@@ -47,9 +47,7 @@ public final class SystemPart extends Part {
 
     public SystemPart(Context context) {
         this.context = context;
-        wakeLock = context.getSystemService(PowerManager.class)
-                .newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "hob:turn");
-        wakeLock.setReferenceCounted(false);
+        wakeLock = Power.newLock(context, "turn");
     }
 
     @Override
@@ -110,9 +108,8 @@ public final class SystemPart extends Part {
 
     private void reportZone(TimeZone zone) {
         try {
-            Core.tell("system.zone",
-                    Json.of("name", Surroundings.exportZone(context, zone.toZoneId())));
-        } catch (IOException | DateTimeException failure) {
+            Core.tell("system.zone", Json.of("name", Surroundings.exportZone(context, zone)));
+        } catch (IOException failure) {
             Log.e(Core.TAG, "The core keeps its time zone.", failure);
         }
     }

@@ -3,12 +3,15 @@ package hob.app.system;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TimeZone;
 
 /** Android packs its zones in a form of its own, so this writes one as TZif (RFC 8536). */
 final class Zones {
@@ -23,6 +26,15 @@ final class Zones {
 
     private Zones(ZoneRules rules) {
         this.rules = rules;
+    }
+
+    /** Some makers add zones, such as Asia/Hanoi, that java.time does not know. */
+    static ZoneId of(TimeZone zone) {
+        try {
+            return zone.toZoneId();
+        } catch (DateTimeException unknown) {
+            return ZoneOffset.ofTotalSeconds(zone.getOffset(System.currentTimeMillis()) / 1000);
+        }
     }
 
     /** Its value for TZ. Without a slash, GLib would read GMT+08:00 as a rule, which lies west. */

@@ -7,7 +7,6 @@ import android.media.AudioRecord;
 import android.media.AudioRecordingConfiguration;
 import android.media.MediaRecorder;
 import android.media.audiofx.AcousticEchoCanceler;
-import android.util.Base64;
 import android.util.Log;
 import hob.app.Core;
 import hob.app.Foreground;
@@ -155,8 +154,7 @@ final class Microphone implements Runnable {
                 report("silenced");
             } else {
                 report(null);
-                Core.tell("audio.frames",
-                        Json.of("id", id, "pcm", Base64.encodeToString(batch, Base64.NO_WRAP)));
+                Core.tell("audio.frames", Json.of("id", id, "pcm", batch));
             }
         }
     }

@@ -2,15 +2,12 @@ package hob.app.voice;
 
 import android.Manifest;
 import android.content.Context;
-import android.content.Intent;
 import android.media.AudioManager;
-import android.net.Uri;
 import android.os.CancellationSignal;
-import android.provider.Settings;
-import android.util.Base64;
 import hob.app.Json;
 import hob.app.Part;
 import hob.app.Refusal;
+import hob.app.device.Activities;
 import hob.app.device.Permissions;
 import java.util.HashMap;
 import java.util.Map;
@@ -104,9 +101,7 @@ public final class Sound extends Part {
         if (!orSettings) {
             Permissions.require(context, Manifest.permission.RECORD_AUDIO);
         } else if (answer == Permissions.Answer.NO_DIALOG) {
-            context.startActivity(new Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS,
-                    Uri.fromParts("package", context.getPackageName(), null))
-                    .addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+            Activities.offer(context, Activities.appInfo(context));
         }
     }
 
@@ -147,7 +142,7 @@ public final class Sound extends Part {
         } else if (!floor.isHeld()) {
             track.end("ousted");
         } else {
-            track.write(Base64.decode(data.getString("pcm"), Base64.NO_WRAP));
+            track.write(Json.bytes(data, "pcm"));
         }
     }
 }

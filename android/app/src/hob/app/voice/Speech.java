@@ -3,7 +3,6 @@ package hob.app.voice;
 import android.content.Context;
 import android.os.Build;
 import android.os.CancellationSignal;
-import android.util.Base64;
 import hob.app.Json;
 import hob.app.Part;
 import hob.app.Refusal;
@@ -63,7 +62,7 @@ public final class Speech extends Part {
             recognition = new Recognition(data.getLong("id"));
             recognition.start(context, localeOf(data.optString("language")), fed);
         } else if (kind.equals("speech.feed")) {
-            recognition.feed(Base64.decode(data.getString("pcm"), Base64.NO_WRAP));
+            recognition.feed(Json.bytes(data, "pcm"));
         } else if (kind.equals("speech.finish")) {
             recognition.finish();
         } else {

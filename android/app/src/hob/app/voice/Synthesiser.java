@@ -5,7 +5,6 @@ import android.media.AudioFormat;
 import android.os.Bundle;
 import android.speech.tts.TextToSpeech;
 import android.speech.tts.UtteranceProgressListener;
-import android.util.Base64;
 import hob.app.Core;
 import hob.app.Json;
 import hob.app.Refusal;
@@ -165,7 +164,7 @@ final class Synthesiser {
         public void onAudioAvailable(String whose, byte[] sound) {
             if (name.equals(whose)) {
                 Core.tell("speech.sound", Json.of("id", id, "rate", rate, "channels", channels,
-                        "bits", bits, "pcm", Base64.encodeToString(sound, Base64.NO_WRAP)));
+                        "bits", bits, "pcm", sound));
             }
         }
 
