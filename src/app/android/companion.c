@@ -15,8 +15,10 @@ static const struct {
     const char *name;
     gconstpointer address;
 } symbols[] = {
-    { "barcode_find", barcode_find }, { "exif_ops", &exif_ops },
-    { "gcm_run", gcm_run },           { "qr_encode", qr_encode },
+    { "barcode_find", barcode_find },
+    { "exif_ops", &exif_ops },
+    { "gcm_run", gcm_run },
+    { "qr_encode", qr_encode },
 };
 
 char *

@@ -4,6 +4,7 @@
 #include "app/card/passes.h"
 #include "app/card/tab.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "wire/socket/listener.h"
 
 #include <glib/gi18n.h>
@@ -18,12 +19,16 @@ struct Card {
     Files *files;
     gulong bus_listener; /* While it lives. */
     guint port;          /* On the server, or else on `own`. */
-    Listener *own;
     guint moving;
 };
 
-/* Tabs come back to it when Hob opens its App anew. */
-static guint own_port;
+/* A port of the card's own stays bound while Hob opens its App anew. Tabs come back to it with
+ * their sessions, which whoever had taken it meanwhile would learn. */
+static struct {
+    guint port;
+    Listener *listener;
+    Card *tenant;
+} own;
 
 /* Another name for this address would make another's site the card's own origin. */
 static gboolean
@@ -112,7 +117,7 @@ moved(Site *site, guint port)
 {
     Card *card = (Card *)site;
 
-    if (card->own || port == card->port)
+    if (own.tenant == card || port == card->port)
         return;
     card->port = port;
     /* The server may be about to listen elsewhere. */
@@ -148,22 +153,48 @@ card_site(Card *card)
 }
 
 static gboolean
+answer_for_tenant(Site *site, SoupServerMessage *message, const char *path)
+{
+    if (own.tenant)
+        return answer(&own.tenant->site, message, path);
+    files_refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "Try again later.\n");
+    return FALSE;
+}
+
+static void
+welcome_for_tenant(Site *site, Connection *connection, GUri *address)
+{
+    if (own.tenant)
+        welcome(&own.tenant->site, connection, address);
+    else
+        connection_close(connection, SOUP_WEBSOCKET_CLOSE_GOING_AWAY, "Try again later.");
+}
+
+static gboolean
 listen_alone(Card *card, GError **error)
 {
     static const Reception nobody = { 0 };
+    static Site site = { CARD_PATH, answer_for_tenant, welcome_for_tenant };
 
-    card->own = listener_new("127.0.0.1", own_port, &nobody, NULL, NULL)
-                    ?: listener_new("127.0.0.1", 0, &nobody, NULL, error);
-    if (card->own)
-        card->port = own_port = listener_host(card->own, &card->site);
-    return card->own != NULL;
+    if (!own.listener) {
+        own.listener = listener_new("127.0.0.1", own.port, &nobody, NULL, NULL)
+                           ?: listener_new("127.0.0.1", 0, &nobody, NULL, error);
+        if (!own.listener)
+            return FALSE;
+        own.port = listener_host(own.listener, &site);
+    }
+    own.tenant = card;
+    card->port = own.port;
+    return TRUE;
 }
 
 void
 card_live(Card *card)
 {
     card->bus_listener = bus_listen(card->tabs.app->bus, on_event, card);
-    if (own_port)
+    /* On a phone every app is another user, so the server's port, which comes and goes, will not
+     * do. */
+    if (own.port || framework_is_attached())
         listen_alone(card, NULL);
 }
 
@@ -190,7 +221,7 @@ card_port(const Card *card)
 void
 card_keep_port(const Card *card)
 {
-    own_port = card->port;
+    own.port = card->port;
 }
 
 char *
@@ -206,7 +237,8 @@ card_close(Card *card)
         bus_leave(card->tabs.app->bus, card->bus_listener);
     card->bus_listener = 0;
     g_clear_handle_id(&card->moving, g_source_remove);
-    g_clear_pointer(&card->own, listener_free);
+    if (own.tenant == card)
+        own.tenant = NULL;
     while (card->tabs.all.length > 0)
         tab_close(g_queue_peek_head(&card->tabs.all), SOUP_WEBSOCKET_CLOSE_GOING_AWAY,
                   "Hob is shutting down.");

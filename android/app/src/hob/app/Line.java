@@ -44,8 +44,11 @@ final class Line {
                 write();
             }
         }.start();
-        read(reader);
-        hangUp();
+        try {
+            read(reader);
+        } finally {
+            hangUp();
+        }
 
         int status = process.waitFor();
         // A child of the core may still hold that pipe.

@@ -74,6 +74,8 @@ public abstract class AppTest {
     public final void install() throws IOException {
         context = RuntimeEnvironment.getApplication();
         model = new ScriptedModel();
+        // A phone grants it at installation.
+        shadowOf(context).grantPermissions("android.permission.HIDE_OVERLAY_WINDOWS");
         programs = Files.createTempDirectory("lib");
         context.getApplicationInfo().nativeLibraryDir = programs.toString();
         // It notes its process, and takes the test's variables.

@@ -45,13 +45,16 @@ public final class CardActivity extends Activity {
         return living != null && living.isShown ? living : null;
     }
 
-    /** A new core knows no session of the last. */
     static void coreStarted() {
-        if (living != null && living.web != null) {
-            living.web.signOut();
-        }
         if (shown() != null) {
             living.ask();
+        }
+    }
+
+    /** The page would dial its port again, where any app may now listen and pose as Hob. */
+    static void coreEnded() {
+        if (living != null && living.web != null) {
+            living.lose(false);
         }
     }
 
@@ -65,6 +68,10 @@ public final class CardActivity extends Activity {
     protected void onCreate(Bundle saved) {
         super.onCreate(saved);
         living = this;
+        if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
+            // Another app's window could lure a tap onto Allow.
+            getWindow().setHideOverlayWindows(true);
+        }
         if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.TIRAMISU) {
             setRecentsScreenshotEnabled(false);
         }
@@ -183,7 +190,7 @@ public final class CardActivity extends Activity {
         web = null;
     }
 
-    /** Its page could not be loaded, or Android has ended its renderer. */
+    /** Its page could not be loaded, or its renderer or its core has ended. */
     void lose(boolean triesAgain) {
         dropWeb();
         showDoorstep(R.string.face_no_core);

@@ -28,7 +28,6 @@ final class CardView extends WebView {
     private final CardActivity activity;
     /** Such as "http://127.0.0.1:9008/card/". */
     private String home;
-    private boolean isSignedIn;
 
     CardView(CardActivity activity) {
         super(activity);
@@ -54,19 +53,12 @@ final class CardView extends WebView {
         return version.find() && Integer.parseInt(version.group(1)) < OLDEST_CHROME;
     }
 
-    void signOut() {
-        isSignedIn = false;
-    }
-
     /** A card that is only signed in again keeps its view, and what was typed. */
     void open(String address, boolean stays) {
-        boolean isHere = isHome(address);
-
-        if (stays && isHere && isSignedIn) {
+        if (stays && isHome(address)) {
             return;
         }
         home = address.substring(0, address.indexOf('#'));
-        isSignedIn = true;
         loadUrl(address);
     }
 

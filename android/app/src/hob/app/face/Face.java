@@ -68,5 +68,6 @@ public final class Face extends Part {
     @Override
     public void coreEnded() {
         stage.end();
+        CardActivity.coreEnded();
     }
 }

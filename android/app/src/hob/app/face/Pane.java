@@ -40,9 +40,8 @@ final class Pane {
 
         if (place == null) {
             if (isAdded) {
-                windows.removeViewImmediate(view);
+                takeDown(windows);
             }
-            isAdded = false;
             return;
         }
 
@@ -58,6 +57,17 @@ final class Pane {
             isAdded = true;
         } catch (WindowManager.BadTokenException withdrawn) {
             Log.w(Core.TAG, "Android refuses an overlay", withdrawn);
+            takeDown(windows);
+        }
+    }
+
+    /** Android 11 keeps a refused view on its list, and would throw when it is added again. */
+    private void takeDown(WindowManager windows) {
+        isAdded = false;
+        try {
+            windows.removeViewImmediate(view);
+        } catch (IllegalArgumentException | IllegalStateException neverShown) {
+            Log.d(Core.TAG, "An overlay had not been shown.");
         }
     }
 

@@ -3,12 +3,16 @@ package hob.app.link;
 import android.app.Activity;
 import android.app.AlertDialog;
 import android.content.DialogInterface;
+import android.os.Build;
 import android.os.CancellationSignal;
+import android.widget.Button;
 import org.json.JSONObject;
 
 /** A dialog with the core's {title, text, yes, no}. A button with no words is left out. */
 final class Confirmation extends Prompt
         implements DialogInterface.OnClickListener, DialogInterface.OnCancelListener {
+    private static final int WAKING_MS = 700;
+
     private final JSONObject words;
 
     Confirmation(JSONObject words) {
@@ -25,12 +29,31 @@ final class Confirmation extends Prompt
                 .setOnCancelListener(this)
                 .show();
 
+        guard(dialog);
         over.setOnCancelListener(new CancellationSignal.OnCancelListener() {
             @Override
             public void onCancel() {
                 dialog.dismiss();
             }
         });
+    }
+
+    /** Any app or page can raise it, under a window of its own or between two taps. */
+    private static void guard(AlertDialog dialog) {
+        final Button yes = dialog.getButton(DialogInterface.BUTTON_POSITIVE);
+
+        if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
+            dialog.getWindow().setHideOverlayWindows(true);
+        } else {
+            yes.setFilterTouchesWhenObscured(true);
+        }
+        yes.setEnabled(false);
+        yes.postDelayed(new Runnable() {
+            @Override
+            public void run() {
+                yes.setEnabled(true);
+            }
+        }, WAKING_MS);
     }
 
     @Override

@@ -14,6 +14,7 @@ import android.net.Uri;
 import android.provider.Settings;
 import android.view.View;
 import android.view.ViewGroup;
+import android.view.WindowManager;
 import android.webkit.WebResourceRequest;
 import android.webkit.WebView;
 import hob.app.AppTest;
@@ -87,10 +88,20 @@ public final class LauncherTest extends AppTest {
         assertNull(Overlays.find("Hob"));
 
         String first = address();
+        WebView orphan = (WebView) content();
         killCore();
+        assertTrue(shadowOf(orphan).wasDestroyCalled());
         await("a new sign-in", () -> !address().equals(first));
         card.pause().stop();
         Overlays.expect("Hob");
+    }
+
+    @Test
+    @Config(sdk = 34)
+    public void noOtherAppDrawsOverTheCard() {
+        tapIcon();
+        assertNotEquals(0, card.get().getWindow().getAttributes().privateFlags
+                & WindowManager.LayoutParams.SYSTEM_FLAG_HIDE_NON_SYSTEM_OVERLAY_WINDOWS);
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.robolectric.Shadows.shadowOf;
 import android.app.AlertDialog;
 import android.content.Intent;
 import android.os.BatteryManager;
+import android.widget.Button;
 import hob.app.ScriptedModel;
 import java.io.IOException;
 import java.util.Map;
@@ -46,6 +47,9 @@ public class PairingTest extends Pocket {
         AlertDialog dialog = dialog();
         assertTrue(shadowOf(dialog).getMessage().toString()
                 .startsWith("127.0.0.1:" + desk.get("HOB_LINK_PORT")));
+        Button yes = dialog.getButton(AlertDialog.BUTTON_POSITIVE);
+        assertFalse(yes.isEnabled());
+        await("Join to wake", yes::isEnabled);
         dialog.getButton(AlertDialog.BUTTON_NEGATIVE).performClick();
         awaitEmptyStage();
         assertFalse(status().getBoolean("joined"));

@@ -21,7 +21,9 @@ import java.security.cert.CertificateFactory;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.json.JSONArray;
@@ -113,11 +115,21 @@ public final class SystemTest extends AppTest {
     @Test
     public void whatIsDeliveredWakesTheCoreAndWaitsForIt() throws Exception {
         Core.deliver(context, "system.zone",
-                Json.of("name", Surroundings.exportZone(context, ZoneId.of("Asia/Kathmandu"))));
+                Json.of("name",
+                        Surroundings.exportZone(context, TimeZone.getTimeZone("Asia/Kathmandu"))));
         await("the core", Core::isReady);
         call("todo", "what", "Winter", "cron", "0 9 10 1 *");
         call("todo", "what", "Summer", "cron", "0 9 10 7 *");
         await("the zone", () -> areAtNine("Asia/Kathmandu"));
+    }
+
+    @Test
+    public void aMakersOwnZoneIsTakenByItsOffset() throws Exception {
+        TimeZone.setDefault(new SimpleTimeZone(7 * 3_600_000, "Asia/Hanoi"));
+        start();
+        call("todo", "what", "Winter", "cron", "0 9 10 1 *");
+        call("todo", "what", "Summer", "cron", "0 9 10 7 *");
+        assertTrue(areAtNine("+07:00"));
     }
 
     private boolean areAtNine(String id) throws Exception {
@@ -141,5 +153,10 @@ public final class SystemTest extends AppTest {
 
             assertTrue(count > 50);
         }
+
+        // So the same authorities make the same file, which a full phone need not write.
+        List<String> all = List.of(
+                Files.readString(Path.of(variables.get("SSL_CERT_FILE"))).split("(?=-----BEGIN)"));
+        assertEquals(all.stream().sorted().toList(), all);
     }
 }
