@@ -185,7 +185,9 @@ def live_through(soak: Soak, pid: int, rounds: int) -> dict[str, float]:
     wait_until(lambda: as_card(soak.hob, "answer").get("code") != REFUSED, "the card")
     for _ in range(rounds):
         take(list(Counter(MIX).elements()))
-        samples.append((vitals.resident_mb(pid), vitals.count(pid, "fd"), vitals.count(pid, "task")))
+        samples.append(
+            (vitals.resident_mb(pid), vitals.count(pid, "fd"), vitals.count(pid, "task"))
+        )
     memory, descriptors, threads = map(median, zip(*samples, strict=True))
     return {
         "Resident MB": memory,
