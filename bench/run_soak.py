@@ -144,7 +144,8 @@ class Soak:
         driver = Driver(f"ws://127.0.0.1:{self.hob.env['HOB_PORT']}", self.token)
         self.turn()
         driver.call("list_windows")
-        driver.socket.shutdown()
+        assert driver.socket.sock
+        driver.socket.sock.close()
 
     def rest(self) -> None:
         """The next request would stop a compaction, as it does when the person makes no pause."""

@@ -51,7 +51,7 @@ static const Reading readings[] = {
     { "/recipe/nulls", "{'command':'x','args':null,'env':null,'cwd':null}", "args", "[]" },
     { "/recipe/other-url", "{'httpUrl':'u','type':'streamableHttp'}", "url", "'u'" },
     { "/recipe/quoted-time", "{'command':'x','timeout':'9'}", "timeout_ms", "9000" },
-    { "/recipe/nulls", "{'command':'x','timeout':null,'disabled':null}", "timeout_ms", "60000" },
+    { "/recipe/unset", "{'command':'x','timeout':null,'disabled':null}", "timeout_ms", "60000" },
     { "/recipe/not-enabled", "{'url':'u','enabled':false}", "disabled", "true" },
     { "/recipe/trust", "{'url':'u','trust':true}", "unasked", "['*']" },
     { "/recipe/no-trust", "{'url':'u','trust':'no','autoApprove':false}", "unasked", "[]" },
