@@ -118,3 +118,18 @@ function connect(retryMs = 100) {
     if (!isSignedOut) setTimeout(() => connect(Math.min(2 * retryMs, MAX_RETRY_MS)), retryMs);
   };
 }
+
+/**
+ * A file's bytes, as a request carries them.
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+export function base64Of(file) {
+  const reader = new FileReader();
+
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(new Error(_("That file cannot be read. Choose it again.")()));
+    reader.readAsDataURL(file);
+  });
+}

@@ -25,6 +25,23 @@ export function settled(work) {
   };
 }
 
+/**
+ * Refreshes a view that shows, at a steady pace. It waits for no pause, since a busy agent makes none.
+ * @param {HTMLElement} root
+ * @param {() => Promise<unknown>} refresh
+ */
+export function paced(root, refresh) {
+  let due = 0;
+
+  return () => {
+    if (due || root.hidden || !state.connected) return;
+    due = setTimeout(() => {
+      due = 0;
+      refresh().catch(() => undefined);
+    }, SETTLE_MS);
+  };
+}
+
 /** @param {Element} element */
 function controlsOf(element) {
   return [...element.querySelectorAll("button, summary")].filter((e) => e instanceof HTMLElement);

@@ -1,14 +1,12 @@
 // This computer's coding agents. board/ draws them.
 import { h } from "../dom.js";
 import { on, request } from "../hob.js";
-import { settled } from "../listing.js";
-import { state } from "../state.js";
+import { paced, settled } from "../listing.js";
 import { empty, heading } from "../ui.js";
 import { _ } from "../words.js";
 import { hookList } from "./agents-hooks.js";
 import { boardPanel } from "./board/board.js";
 
-const PACE_MS = 150;
 const MINUTE_MS = 60000;
 
 /** An agent waits for Hob's answer only while somebody can see its request. */
@@ -42,7 +40,7 @@ function mount(root) {
     ),
   );
   let known = {};
-  let due = 0;
+  const refreshSoon = paced(root, refresh);
 
   /** @param {object} news */
   function draw(news) {
@@ -63,15 +61,6 @@ function mount(root) {
     const { weeks } = await request("agents.history").catch(() => ({}));
 
     draw({ weeks });
-  }
-
-  /** A busy agent never pauses, so this does not wait for a pause. */
-  function refreshSoon() {
-    if (due || root.hidden || !state.connected) return;
-    due = setTimeout(() => {
-      due = 0;
-      refresh().catch(() => undefined);
-    }, PACE_MS);
   }
 
   root.append(

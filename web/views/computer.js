@@ -1,8 +1,7 @@
 // The computer that this Hob has joined, as a phone does. docs/link-board.md has the topic `joined`.
 import { h } from "../dom.js";
 import { on, request } from "../hob.js";
-import { sections } from "../listing.js";
-import { state } from "../state.js";
+import { paced, sections } from "../listing.js";
 import { heading } from "../ui.js";
 import { _ } from "../words.js";
 import { activity } from "./computer/activity.js";
@@ -11,7 +10,6 @@ import { conversation } from "./computer/conversation.js";
 import { joining } from "./computer/joining.js";
 import { standing } from "./computer/standing.js";
 
-const PACE_MS = 150;
 const AGEING_MS = 20000;
 
 /** @param {HTMLElement} root */
@@ -21,22 +19,13 @@ function mount(root) {
   const status = standing(parts.connection.check);
   const tabs = sections("computer", parts);
   const inside = h("div", { class: "stack", hidden: true }, status.element, tabs.elements);
-  let due = 0;
+  const refreshSoon = paced(root, refresh);
 
   async function refresh() {
     const computer = await request("joined.status");
 
     inside.hidden = !computer.joined;
     for (const part of [doorstep, status, ...Object.values(parts)]) part.show(computer);
-  }
-
-  /** A busy agent never pauses, so this does not wait for a pause. */
-  function refreshSoon() {
-    if (due || root.hidden || !state.connected) return;
-    due = setTimeout(() => {
-      due = 0;
-      refresh().catch(() => undefined);
-    }, PACE_MS);
   }
 
   /** @param {string} detail */

@@ -1,6 +1,6 @@
 // Taking in an export: handing it over, unlocking it, showing what it would do, and doing that.
 import { h } from "../dom.js";
-import { request } from "../hob.js";
+import { base64Of, request } from "../hob.js";
 import { state } from "../state.js";
 import { field, sheet } from "../ui.js";
 import { _, say } from "../words.js";
@@ -17,20 +17,6 @@ const PIECE_BYTES = 3 << 20;
  * @property {any[]} grants The file's own rows, in which anything may stand.
  * @property {any[]} scenes
  */
-
-/**
- * @param {Blob} piece
- * @returns {Promise<string>}
- */
-function base64Of(piece) {
-  const reader = new FileReader();
-
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(piece);
-  });
-}
 
 /**
  * @param {File} file

@@ -20,12 +20,13 @@ import { _ } from "../words.js";
  * @property {{setting?: string, view?: string, action?: string, command?: string, label?: string}} [remedy]
  */
 
-/** @type {Record<Finding["level"], [Words, import("../icons.js").IconName]>} */
+/** @type {Record<string, [Words, import("../icons.js").IconName]>} */
 const LEVELS = {
   ok: [_("Fine"), "tick"],
   note: [_("A note"), "note"],
   warn: [_("A warning"), "warning"],
   fail: [_("Not working"), "close"],
+  skipped: [_("Not checked"), "dash"],
 };
 
 /** @type {Record<string, Words>} */
@@ -80,16 +81,28 @@ function advice({ fix, remedy }) {
 }
 
 /**
+ * A check's row, led by the mark of its level.
+ * @param {{id: string, level: string}} check
+ * @param {import("../dom.js").Child[]} children
+ */
+export function markedRow({ id, level }, ...children) {
+  const [words, mark] = LEVELS[level];
+
+  return h(
+    "li",
+    { class: `finding ${level}`, "data-id": id },
+    h("span", { class: "mark", role: "img", "aria-label": words }, icon(mark)),
+    ...children,
+  );
+}
+
+/**
  * @param {Finding} finding
  * @param {() => unknown} [after] Follows a remedy that Hob has carried out.
  */
 export function findingRow(finding, after) {
-  const [level, mark] = LEVELS[finding.level];
-
-  return h(
-    "li",
-    { class: `finding ${finding.level}`, "data-id": finding.id },
-    h("span", { class: "mark", role: "img", "aria-label": level }, icon(mark)),
+  return markedRow(
+    finding,
     h(
       "div",
       { class: "grow" },

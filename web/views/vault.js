@@ -1,5 +1,5 @@
 import { fill, h } from "../dom.js";
-import { request } from "../hob.js";
+import { base64Of, request } from "../hob.js";
 import * as lists from "../listing.js";
 import { button, empty, field, heading, iconButton, sheet } from "../ui.js";
 import { _ } from "../words.js";
@@ -19,21 +19,6 @@ function remove({ id, revision, label }) {
     },
     h("p", {}, _("This cannot be undone.")),
   );
-}
-
-/**
- * As it is, since Hob tells the encoding.
- * @param {Blob} file
- * @returns {Promise<string>}
- */
-function base64Of(file) {
-  const reader = new FileReader();
-
-  reader.readAsDataURL(file.slice(0, MAX_SENT_BYTES));
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(_("That file cannot be read. Choose it again.")()));
-  });
 }
 
 /**
@@ -68,7 +53,8 @@ function importFile(report) {
 
   async function submit() {
     const [file] = picker.files ?? [];
-    const result = await request("vault.import", { name: file.name, base64: await base64Of(file) });
+    const base64 = await base64Of(file.slice(0, MAX_SENT_BYTES));
+    const result = await request("vault.import", { name: file.name, base64 });
 
     fill(report, importReport(file.name, result));
   }

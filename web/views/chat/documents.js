@@ -1,5 +1,5 @@
 // Documents for a request. Hob turns each into text as it is attached, so a bad one fails at once.
-import { request } from "../../hob.js";
+import { base64Of, request } from "../../hob.js";
 import { _, say } from "../../words.js";
 
 export const MAX_DOCUMENTS = 4;
@@ -7,20 +7,6 @@ export const MAX_DOCUMENTS = 4;
 const MAX_FILE_MB = 11;
 
 /** @typedef {{name: string, text: string}} Paper */
-
-/**
- * @param {File} file
- * @returns {Promise<string>}
- */
-function base64Of(file) {
-  const reader = new FileReader();
-
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-}
 
 /**
  * A scan comes with photos of its pages.

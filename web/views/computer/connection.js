@@ -2,22 +2,13 @@
 import { plainAdvice } from "../../advice.js";
 import { fill, h } from "../../dom.js";
 import { on, request } from "../../hob.js";
-import { icon } from "../../icons.js";
 import { facts } from "../../listing.js";
 import { button, field, sheet, toast } from "../../ui.js";
 import { _ } from "../../words.js";
-import { pendingRow } from "../findings.js";
+import { markedRow, pendingRow } from "../findings.js";
 import { addressOf, joinAgain } from "./joining.js";
 
 /** @typedef {import("../../words.js").Phrase} Phrase */
-
-/** @type {Record<string, [Phrase, import("../../icons.js").IconName]>} */
-const LEVELS = {
-  ok: [_("Fine"), "tick"],
-  note: [_("A note"), "note"],
-  fail: [_("Not working"), "close"],
-  skipped: [_("Not checked"), "dash"],
-};
 
 /** @type {Record<string, Phrase>} */
 const SHARED = {
@@ -33,12 +24,8 @@ const SHARED = {
 
 /** @param {any} check */
 function checkRow({ id, level, title, detail, fix }) {
-  const [words, mark] = LEVELS[level];
-
-  return h(
-    "li",
-    { class: `finding ${level}`, "data-id": id },
-    h("span", { class: "mark", role: "img", "aria-label": words }, icon(mark)),
+  return markedRow(
+    { id, level },
     h(
       "div",
       { class: "grow" },
