@@ -22,14 +22,6 @@ serve_diff(App *app, const json_t *args, GTask *reply)
     card_reply(reply, diff ?: json_pack("{sb}", "gone", TRUE), NULL);
 }
 
-static void
-serve_history(App *app, const json_t *args, GTask *reply)
-{
-    g_autoptr(json_t) nothing = json_object();
-
-    card_request_serve(&(CardRequest){ .service = "agents" }, app, nothing, reply);
-}
-
 static gboolean
 on_left(GCancellable *cancel, gpointer reply)
 {
@@ -70,7 +62,7 @@ uninstall(App *app, const json_t *args, GCancellable *cancel, GError **error)
 const CardRequest card_agents_requests[] = {
     { "agents.board", .is_harmless = TRUE, .serve = serve_board },
     { "agents.diff", .is_harmless = TRUE, .serve = serve_diff },
-    { "agents.history", .is_harmless = TRUE, .serve = serve_history },
+    { "agents.history", .is_harmless = TRUE, .service = "agents", .fixed = "{}" },
     { "agents.look_on", .is_harmless = TRUE, .only_waits = TRUE, .serve = serve_look_on },
     { "agents.hooks", .is_harmless = TRUE, .run = list_hooks },
     { "agents.install", .run = install },

@@ -24,14 +24,8 @@ convert(App *app, const json_t *args, GCancellable *cancel, GError **error)
     return NULL;
 }
 
-static void
-serve_list(App *app, const json_t *args, GTask *reply)
-{
-    card_request_serve(&(CardRequest){ .tool = "manage_files" }, app, NULL, reply);
-}
-
 const CardRequest card_files_requests[] = {
-    { "files.list", .is_harmless = TRUE, .serve = serve_list },
+    { "files.list", .is_harmless = TRUE, .tool = "manage_files", .fixed = "{}" },
     { "files.grant", .tool = "request_folder" },
     { "files.revoke", .tool = "manage_files" },
     { "files.undo", .tool = "undo_files" },

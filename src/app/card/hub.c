@@ -3,26 +3,6 @@
 #include "app/enrolment.h"
 #include "wire/socket/token.h"
 
-static void
-ask_hub(App *app, const char *verb, const json_t *args, GTask *reply)
-{
-    g_autoptr(json_t) order = json_pack("{ss ss}", "do", verb, "name", json_get_text(args, "name"));
-
-    card_request_serve(&(CardRequest){ .service = "hub" }, app, order, reply);
-}
-
-static void
-serve_status(App *app, const json_t *args, GTask *reply)
-{
-    ask_hub(app, "list", args, reply);
-}
-
-static void
-serve_forget(App *app, const json_t *args, GTask *reply)
-{
-    ask_hub(app, "forget", args, reply);
-}
-
 static json_t *
 invite(App *app, const json_t *args, GCancellable *cancel, GError **error)
 {
@@ -41,9 +21,9 @@ revoke_token(App *app, const json_t *args, GCancellable *cancel, GError **error)
 }
 
 const CardRequest card_hub_requests[] = {
-    { "hub.status", .is_harmless = TRUE, .serve = serve_status },
+    { "hub.status", .is_harmless = TRUE, .service = "hub", .fixed = "{\"do\":\"list\"}" },
     { "hub.invite", .run = invite },
-    { "hub.forget", .serve = serve_forget },
+    { "hub.forget", .service = "hub", .fixed = "{\"do\":\"forget\"}", .takes = "name" },
     { "hub.revoke", .run = revoke_token },
     { NULL },
 };

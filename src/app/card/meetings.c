@@ -2,28 +2,6 @@
 #include "app/card/request.h"
 #include "mind/meetings/wording.h"
 
-/* The action is not the tab's to choose, since only some are harmless. */
-static void
-manage(const char *action, App *app, const json_t *args, GTask *reply)
-{
-    g_autoptr(json_t) call =
-        json_pack("{ss sO*}", "action", action, "id", json_object_get(args, "id"));
-
-    card_request_serve(&(CardRequest){ .tool = "manage_meeting" }, app, call, reply);
-}
-
-static void
-serve_list(App *app, const json_t *args, GTask *reply)
-{
-    manage("list", app, args, reply);
-}
-
-static void
-serve_read(App *app, const json_t *args, GTask *reply)
-{
-    manage("read", app, args, reply);
-}
-
 static void
 word_file(GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -41,12 +19,14 @@ serve_export(App *app, const json_t *args, GTask *reply)
     g_autoptr(GTask) reading =
         g_task_new(NULL, g_task_get_cancellable(reply), word_file, g_object_ref(reply));
 
-    manage("read", app, args, reading);
+    card_request_serve(card_request_find("meetings.read"), app, args, reading);
 }
 
 const CardRequest card_meetings_requests[] = {
-    { "meetings.list", .is_harmless = TRUE, .serve = serve_list },
-    { "meetings.read", .is_harmless = TRUE, .serve = serve_read },
+    { "meetings.list", .is_harmless = TRUE, .tool = "manage_meeting",
+      .fixed = "{\"action\":\"list\"}" },
+    { "meetings.read", .is_harmless = TRUE, .tool = "manage_meeting",
+      .fixed = "{\"action\":\"read\"}", .takes = "id" },
     { "meetings.status", .is_harmless = TRUE, .tool = "meeting_status" },
     { "meetings.export", .serve = serve_export },
     { "meetings.manage", .tool = "manage_meeting" },

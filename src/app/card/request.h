@@ -10,6 +10,10 @@ typedef struct {
     gboolean is_harmless;
     gboolean only_waits; /* For its cancellation, so nothing need wait for it. */
 
+    /* For a tool or a service that also does harm: the arguments, as JSON, in place of the tab's.
+     * Of those, only the member that `takes` names is passed on. */
+    const char *fixed, *takes;
+
     const char *tool;    /* Is called as the owner, with the arguments. */
     const char *service; /* Is served with the arguments. */
     StoreWork work;

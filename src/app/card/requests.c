@@ -68,11 +68,24 @@ run_job(gpointer data)
     return NULL;
 }
 
+static json_t *
+fix_arguments(const CardRequest *request, const json_t *given)
+{
+    json_t *args = json_loads(request->fixed, 0, NULL);
+
+    g_assert(args);
+    if (request->takes)
+        json_object_set(args, request->takes, json_object_get(given, request->takes));
+    return args;
+}
+
 void
-card_request_serve(const CardRequest *request, App *app, const json_t *args, GTask *reply)
+card_request_serve(const CardRequest *request, App *app, const json_t *given, GTask *reply)
 {
     static const Caller owner = { TRUST_OWNER, PICTURES_ALWAYS, .is_passenger = TRUE };
     GCancellable *cancel = g_task_get_cancellable(reply);
+    g_autoptr(json_t) fixed = request->fixed ? fix_arguments(request, given) : NULL;
+    const json_t *args = fixed ?: given;
 
     if (request->tool) {
         dispatcher_call(app->dispatcher, &owner, request->tool, args, cancel, card_pass_on,
