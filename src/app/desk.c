@@ -149,7 +149,7 @@ interpret(Desk *desk, const json_t *question, const char *line)
     if (json_get_bool(question, "deny_only"))
         return NULL;
     if (is_approval(question))
-        return always || IS_ONE_OF(word, "y", "yes", "是", "好")
+        return always || terminal_means_yes(line)
                    ? json_pack("{sb sb}", "allow", TRUE, "always", always)
                    : NULL;
     if (*word)

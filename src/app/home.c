@@ -157,6 +157,14 @@ home_knock(void)
     return connected ? g_steal_pointer(&socket) : NULL;
 }
 
+gboolean
+home_is_occupied(void)
+{
+    g_autoptr(GSocket) answered = home_knock();
+
+    return answered != NULL;
+}
+
 pid_t
 home_tenant(void)
 {

@@ -21,6 +21,7 @@ GSocket *home_listener(const Home *home);
 
 /* Connects to whichever Hob has the home; NULL if none listens. */
 GSocket *home_knock(void);
+gboolean home_is_occupied(void);
 
 /* That Hob's process: 0 if there is none, and -1 for one that cannot be seen from here. */
 pid_t home_tenant(void);

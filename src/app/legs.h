@@ -1,6 +1,6 @@
+/* The service that runs the robot dog on this system's hardware. */
 #pragma once
 
 #include "mind/service.h"
 
-/* The robot dog, on this system's hardware. */
 extern const Service legs_service;

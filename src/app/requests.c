@@ -27,11 +27,12 @@ settings_for(Peer *peer, const json_t *request)
     return NULL;
 }
 
+/* The brain, the dispatcher, the store and the services all give a task's pointer to JSON. */
 static void
-on_answered(GObject *source, GAsyncResult *pending, gpointer peer)
+on_served(GObject *source, GAsyncResult *pending, gpointer peer)
 {
     GError *error = NULL;
-    json_t *result = brain_finish(pending, &error);
+    json_t *result = g_task_propagate_pointer(G_TASK(pending), &error);
 
     peer_reply(peer, result, error);
 }
@@ -46,16 +47,7 @@ serve_ask(App *app, Peer *peer, json_t *request)
     peer_follow(peer, request, TRUE);
     if (app->caveat)
         bus_emit(app->bus, "caveat", json_pack("{ss}", "text", _(app->caveat)));
-    brain_show(app->brain, settings, request, peer_cancellable(peer), on_answered, peer);
-}
-
-static void
-on_called(GObject *source, GAsyncResult *pending, gpointer peer)
-{
-    GError *error = NULL;
-    json_t *result = dispatcher_call_finish(pending, &error);
-
-    peer_reply(peer, result, error);
+    brain_show(app->brain, settings, request, peer_cancellable(peer), on_served, peer);
 }
 
 static void
@@ -65,7 +57,7 @@ serve_call(App *app, Peer *peer, json_t *request)
 
     peer_follow(peer, request, FALSE);
     dispatcher_call(app->dispatcher, &owner, name ? name : "",
-                    json_object_get(request, "arguments"), peer_cancellable(peer), on_called, peer);
+                    json_object_get(request, "arguments"), peer_cancellable(peer), on_served, peer);
 }
 
 static void
@@ -78,15 +70,6 @@ serve_tools(App *app, Peer *peer, json_t *request)
     for (guint i = 0; i < offered->len; i++)
         json_array_append_new(tools, entry_describe(offered->pdata[i]));
     peer_reply(peer, json_pack("{so ss*}", "tools", tools, "caveat", caveat), NULL);
-}
-
-static void
-on_served(GObject *source, GAsyncResult *pending, gpointer peer)
-{
-    GError *error = NULL;
-    json_t *result = g_task_propagate_pointer(G_TASK(pending), &error);
-
-    peer_reply(peer, result, error);
 }
 
 static void
@@ -138,21 +121,12 @@ serve_card(App *app, Peer *peer, json_t *request)
 }
 
 static void
-on_stored(GObject *source, GAsyncResult *pending, gpointer peer)
-{
-    GError *error = NULL;
-    json_t *result = store_run_finish(pending, &error);
-
-    peer_reply(peer, result, error);
-}
-
-static void
 serve_usage(App *app, Peer *peer, json_t *request)
 {
     g_autoptr(Settings) settings = settings_for(peer, request);
 
     if (settings)
-        store_run(app->store, spending_report, spending_today(settings), on_stored, peer);
+        store_run(app->store, spending_report, spending_today(settings), on_served, peer);
 }
 
 static void
@@ -213,7 +187,7 @@ requests_serve(App *app, Peer *peer, json_t *request)
                   !app_check_body(app, json_object_get(request, "overrides"), &error)))
         peer_reply(peer, NULL, error);
     else if (operations[i].work)
-        store_run(app->store, operations[i].work, json_deep_copy(request), on_stored, peer);
+        store_run(app->store, operations[i].work, json_deep_copy(request), on_served, peer);
     else
         operations[i].serve(app, peer, request);
 }

@@ -140,6 +140,14 @@ terminal_ask_secret(const char *prompt, GError **error)
 }
 
 gboolean
+terminal_means_yes(const char *typed)
+{
+    g_autofree char *word = text_fold(typed ?: "");
+
+    return g_strv_contains((const char *[]){ "y", "yes", "是", "好", NULL }, word);
+}
+
+gboolean
 terminal_has_more_input(void)
 {
     int c = isatty(STDIN_FILENO) ? EOF : getchar();

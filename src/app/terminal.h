@@ -20,6 +20,9 @@ char *terminal_ask(const char *prompt, gboolean secret);
 /* The same without echo, and keeping the line's spaces. "" at the end of input. */
 char *terminal_ask_secret(const char *prompt, GError **error);
 
+/* In either language, and in any case. NULL is not. */
+gboolean terminal_means_yes(const char *typed);
+
 /* Reads on to tell whether more than white space is left. Never on a terminal. */
 gboolean terminal_has_more_input(void);
 

@@ -19,6 +19,16 @@ from harness.model_server import call, say
 COMMANDS = ["run", "ask", "chat", "stop", "call", "tools", "config", "setup", "doctor"]
 
 
+def test_options_take_utf_8_in_any_locale(hob):
+    hob.env |= {"LC_ALL": "C", "HOB_KEYSTORE": "file"}
+    hob.output("notes", "add", "tea", "Tea", "--content", "绿茶")
+    assert json.loads(hob.output("notes", "show", "tea", "--json"))["content"] == "绿茶"
+
+    for words in ["notes", "--content"], ["toolbox", "--allow"]:
+        done = hob.run(*words, os.fsdecode(b"\xff"))
+        assert (done.returncode, "not UTF-8" in done.stderr) == (2, True), words
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(hob, command):
     assert f"hob {command}" in hob.output(command, "--help")

@@ -58,14 +58,11 @@ check_window(json_t *findings)
 void
 checks_ball(json_t *findings, Settings *settings)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autofree char *program = companion_path("hob-ball", NULL);
-    gboolean is_running = running != NULL;
-
-    g_clear_object(&running);
-
+    gboolean is_running = home_is_occupied();
     g_autoptr(json_t) state =
         is_running ? command_request(json_pack("{ss}", "op", "face"), NULL) : NULL;
+
     if (!program)
         checks_add(
             findings, ID, LEVEL_NOTE,

@@ -1,7 +1,7 @@
 #include "app/autostart.h"
 #include "app/checks/checks.h"
+#include "app/commands/command.h"
 #include "app/home.h"
-#include "app/remote.h"
 #include "wire/hub/invitation.h"
 
 #include <glib/gi18n.h>
@@ -10,15 +10,9 @@
 static json_t *
 ask_running_hob(void)
 {
-    g_autoptr(GSocket) running = home_knock();
-    g_auto(Remote) remote = { 0 };
-
-    if (!running)
-        return NULL;
-    g_clear_object(&running);
-    remote_init(&remote);
-    return remote_request(&remote, json_pack("{ss ss}", "op", "hub", "do", "list"), NULL, NULL,
-                          NULL);
+    return home_is_occupied()
+               ? command_request(json_pack("{ss ss}", "op", "hub", "do", "list"), NULL)
+               : NULL;
 }
 
 static int

@@ -29,14 +29,12 @@ checks_joined(json_t *findings, Settings *settings)
     if (!membership_exists())
         return;
 
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(GError) error = NULL;
-    if (!running) {
+    if (!home_is_occupied()) {
         checks_add(findings, ID, LEVEL_OK, NULL, "%s",
                    _("A computer is joined. Its approvals come here while Hob runs."));
         return;
     }
-    g_clear_object(&running);
 
     g_autoptr(json_t) state = command_request(
         json_pack("{ss ss sb}", "op", "joined", "do", "status", "fresh", TRUE), &error);

@@ -43,13 +43,9 @@ probe_here(void)
 static char *
 find_problem(void)
 {
-    g_autoptr(GSocket) running = home_knock();
-    g_autoptr(json_t) state = NULL;
+    g_autoptr(json_t) state =
+        home_is_occupied() ? command_call("inspect_notifications", NULL, NULL) : NULL;
 
-    if (running) {
-        g_clear_object(&running);
-        state = command_call("inspect_notifications", NULL, NULL);
-    }
     if (json_get_string(state, "problem"))
         return g_strdup(json_get_string(state, "problem"));
     return json_get_bool(state, "listener_connected") ? NULL : probe_here();

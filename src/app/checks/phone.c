@@ -125,10 +125,9 @@ static gboolean
 try_helper(json_t *findings, Phone *phone, GCancellable *cancel)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GSocket) instance = home_knock();
     gint64 start = g_get_monotonic_time();
 
-    if (instance)
+    if (home_is_occupied())
         checks_add(findings, "instance", LEVEL_WARN, _("If steps fail, end it and try again."),
                    "%s",
                    _("Hob is running, and only one program at a time can read a phone's screen."));

@@ -13,7 +13,6 @@ checks_todos(json_t *findings, Settings *settings)
     g_autoptr(Store) store = database_exists() ? store_new(settings) : NULL;
     g_autoptr(json_t) counts =
         store ? store_call(store, agenda_count, NULL, NULL, NULL) : json_object();
-    g_autoptr(GSocket) running = home_knock();
     int count = (int)json_get_int(counts, "scheduled", 0);
 
     if (!counts)
@@ -21,7 +20,7 @@ checks_todos(json_t *findings, Settings *settings)
                    _("The todos cannot be read, so none will come up."));
     else if (count == 0)
         checks_add(findings, "todos", LEVEL_OK, NULL, "%s", _("No todo is scheduled."));
-    else if (!running)
+    else if (!home_is_occupied())
         checks_add(findings, "todos", LEVEL_WARN,
                    _("Start it with “hob run”; “hob autostart on” does so at each login."),
                    _("Todos scheduled: %d, of which overdue: %d. None comes up while Hob is not "

@@ -27,12 +27,10 @@ watch_approvals(GError **error)
 static int
 list_approvals(char **operands, GError **error)
 {
-    g_autoptr(GSocket) running = home_knock();
-    gboolean could_wait = running != NULL;
+    gboolean could_wait = home_is_occupied();
     json_t *question;
     gsize i;
 
-    g_clear_object(&running);
     if (watch && as_json)
         return error_set(error, HOB_ERROR_INVALID, "%s", _("Give --watch or --json, not both."));
     if (watch && !could_wait)
@@ -150,9 +148,8 @@ const Command defer_command = {
 static json_t *
 questions_of(const char *id)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(json_t) pending =
-        running ? command_request(json_pack("{ss}", "op", "approvals"), NULL) : NULL;
+        home_is_occupied() ? command_request(json_pack("{ss}", "op", "approvals"), NULL) : NULL;
     json_t *question;
     gsize i;
 

@@ -14,7 +14,6 @@ static gboolean as_json, as_hub;
 static void
 explain_enabling(const char *path)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(json_t) overrides = settings_overrides();
 
     terminal_note(_("Hob will start when you log in, by %s."), path);
@@ -23,10 +22,10 @@ explain_enabling(const char *path)
                               "“hob config set”."));
     if (!as_hub && invitation_count(NULL) > 0)
         terminal_note("%s", _("It will not serve its bodies. For that: hob autostart on --hub"));
-    if (!running && as_hub)
-        terminal_note("%s", _("The hub is not serving. Start it with: hob hub"));
-    else if (!running)
-        terminal_note("%s", _("It is not running now. Until then, start it with “hob run”."));
+    if (!home_is_occupied())
+        terminal_note("%s", as_hub
+                                ? _("The hub is not serving. Start it with: hob hub")
+                                : _("It is not running now. Until then, start it with “hob run”."));
 }
 
 static int

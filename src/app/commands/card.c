@@ -15,14 +15,6 @@ enum { START_DEADLINE_MS = 30 * 1000, RETRY_MS = 10 };
 
 static gboolean as_url, as_launcher;
 
-static gboolean
-is_running(void)
-{
-    g_autoptr(GSocket) running = home_knock();
-
-    return running != NULL;
-}
-
 static void
 detach(gpointer unused)
 {
@@ -51,7 +43,7 @@ start_hob(GError **error)
 
     if (!hob)
         return FALSE;
-    while (!is_running()) {
+    while (!home_is_occupied()) {
         if (!g_subprocess_get_identifier(hob) || deadline_passed(deadline))
             return error_set(error, HOB_ERROR_FAILED, "%s",
                              _("Hob did not start. “hob run” will say why."));
@@ -77,7 +69,7 @@ card(char **operands, GError **error)
 {
     const char *view = operands[0] ?: as_launcher ? view_for_launcher() : NULL;
 
-    if (!as_url && !is_running()) {
+    if (!as_url && !home_is_occupied()) {
         if (linux_session() == SESSION_NONE)
             return error_set(error, HOB_ERROR_UNAVAILABLE, "%s",
                              _("There is no display. Start Hob with “hob run”, and then get an "

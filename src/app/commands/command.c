@@ -7,6 +7,27 @@
 #include <glib/gi18n.h>
 
 static gboolean
+check_text(const char *text, GError **error)
+{
+    return !text || g_utf8_validate(text, -1, NULL) ||
+           error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
+}
+
+static gboolean
+check_option(const GOptionEntry *option, GError **error)
+{
+    if (g_str_has_prefix(option->arg_description ?: "", "FILE"))
+        return TRUE;
+    if (option->arg == G_OPTION_ARG_FILENAME)
+        return check_text(*(char **)option->arg_data, error);
+
+    GStrv texts = option->arg == G_OPTION_ARG_FILENAME_ARRAY ? *(GStrv *)option->arg_data : NULL;
+    while (texts && *texts && check_text(*texts, error))
+        texts++;
+    return !texts || !*texts;
+}
+
+static gboolean
 parse(const Command *command, GStrv *words, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
@@ -21,6 +42,10 @@ parse(const Command *command, GStrv *words, GError **error)
         return error_set(error, HOB_ERROR_INVALID,
                          _("%s. Put -- before text that starts with a dash. See: hob %s --help"),
                          failure->message, command->name);
+    for (const GOptionEntry *option = command->options; option && option->long_name; option++) {
+        if (!check_option(option, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -31,8 +56,8 @@ check_operands(const Command *command, char **operands, GError **error)
         if (i == command->most_operands)
             return error_set(error, HOB_ERROR_INVALID, _("Too many arguments. See: hob %s --help"),
                              command->name);
-        if (!g_utf8_validate(operands[i], -1, NULL))
-            return error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
+        if (!check_text(operands[i], error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -86,6 +111,39 @@ command_run(const Command *command, char **arguments)
         return status;
     terminal_note("hob: %s", error->message);
     return g_error_matches(error, HOB_ERROR, HOB_ERROR_INVALID) ? EXIT_USAGE : EXIT_FAILED;
+}
+
+char **
+command_rest(char **operands)
+{
+    return operands[0] ? operands + 1 : operands;
+}
+
+gboolean
+command_is(char **operands, const char *verb, int least, int most)
+{
+    int count = (int)g_strv_length(command_rest(operands));
+
+    return g_str_equal(operands[0] ?: "list", verb) && count >= least &&
+           (most < 0 || count <= most);
+}
+
+gboolean
+command_parse_id(const char *text, gint64 *id)
+{
+    return g_ascii_string_to_signed(text + (*text == '#'), 10, 1, G_MAXINT64, id, NULL);
+}
+
+void
+command_list(const json_t *rows, gboolean as_json, void (*print)(const json_t *row),
+             const char *none)
+{
+    if (as_json)
+        terminal_print_json(rows);
+    else if (json_array_size(rows) == 0)
+        terminal_note("%s", none);
+    for (gsize i = 0; !as_json && i < json_array_size(rows); i++)
+        print(json_array_get(rows, i));
 }
 
 json_t *

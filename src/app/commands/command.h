@@ -11,6 +11,8 @@ typedef struct {
     const char *operands; /* For the usage line. These three are untranslated. */
     const char *summary;
     const char *details;
+    /* One that takes free text is a G_OPTION_ARG_FILENAME, which GLib does not convert from the
+     * locale's encoding. It is checked to be UTF-8, unless its argument is called FILE. */
     const GOptionEntry *options;
     int most_operands;   /* -1 for any number. */
     const char *removal; /* Its verb for removing, which the usual others also stand for. */
@@ -25,6 +27,20 @@ typedef struct {
 
 /* `arguments` are those after the command's name. */
 int command_run(const Command *command, char **arguments);
+
+/* Whether the operands are that verb and from `least` to `most` more, where -1 is any number. With
+ * no operand at all, the verb is "list". */
+gboolean command_is(char **operands, const char *verb, int least, int most);
+
+/* Those after the verb. */
+char **command_rest(char **operands);
+
+/* A number from 1 up, as a listing shows it, with or without a "#". */
+gboolean command_parse_id(const char *text, gint64 *id);
+
+/* A listing: the rows as JSON, or else each through `print`, or a note that there are none. */
+void command_list(const json_t *rows, gboolean as_json, void (*print)(const json_t *row),
+                  const char *none);
 
 /* One request to Hob, with no events. Steals it. */
 json_t *command_request(json_t *request, GError **error);

@@ -60,7 +60,7 @@ list(const char *none, GError **error)
 static gboolean
 parse_id(const char *text, gint64 *id, GError **error)
 {
-    return g_ascii_string_to_signed(text + (*text == '#'), 10, 1, G_MAXINT, id, NULL) ||
+    return command_parse_id(text, id) ||
            error_set(error, HOB_ERROR_INVALID, "%s",
                      _("A change's id is a number. “hob files” lists them."));
 }
@@ -142,18 +142,17 @@ files(char **operands, GError **error)
 {
     static const struct {
         const char *verb;
-        guint least, most;
+        int least, most;
         gboolean (*run)(const char *operand, GError **error);
     } verbs[] = {
         { "list", 0, 0, list }, { "grant", 1, 1, grant }, { "revoke", 1, 1, revoke_folder },
         { "show", 1, 1, show }, { "undo", 0, 1, undo },
     };
-    guint count = operands[0] && operands[1];
 
     for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        if (g_str_equal(verbs[i].verb, operands[0] ?: "list") && count >= verbs[i].least &&
-            count <= verbs[i].most && (!as_json || verbs[i].run == list))
-            return verbs[i].run(count ? operands[1] : NULL, error) ? EXIT_DONE : EXIT_FAILED;
+        if (command_is(operands, verbs[i].verb, verbs[i].least, verbs[i].most) &&
+            (!as_json || verbs[i].run == list))
+            return verbs[i].run(*command_rest(operands), error) ? EXIT_DONE : EXIT_FAILED;
     }
     return error_set(error, HOB_ERROR_INVALID, _("Usage: hob files %s"), _(files_command.operands));
 }

@@ -67,12 +67,7 @@ list(GError **error)
     g_autoptr(json_t) messages = fetch(all ? G_MAXSIZE : (gsize)count, error);
     if (!messages)
         return EXIT_FAILED;
-    if (as_json)
-        terminal_print_json(messages);
-    else if (json_array_size(messages) == 0)
-        terminal_note("%s", _("Nothing has been said yet."));
-    for (gsize i = 0; !as_json && i < json_array_size(messages); i++)
-        print_message(json_array_get(messages, i));
+    command_list(messages, as_json, print_message, _("Nothing has been said yet."));
     return EXIT_DONE;
 }
 
@@ -107,7 +102,7 @@ erase(char **numbers, GError **error)
     if (body || all == (numbers[0] != NULL))
         return misused(error);
     for (gint64 id; *numbers; numbers++) {
-        if (!g_ascii_string_to_signed(*numbers, 10, 1, G_MAXINT64, &id, NULL))
+        if (!command_parse_id(*numbers, &id))
             return misused(error);
         json_array_append_new(ids, json_integer(id));
     }
@@ -122,9 +117,9 @@ erase(char **numbers, GError **error)
 static int
 history(char **operands, GError **error)
 {
-    if (!operands[0] || (g_str_equal(operands[0], "list") && !operands[1]))
+    if (command_is(operands, "list", 0, 0))
         return list(error);
-    if (g_str_equal(operands[0], "clear") && !operands[1] && !all)
+    if (command_is(operands, "clear", 0, 0) && !all)
         return clear(error);
     return g_str_equal(operands[0], "erase") ? erase(operands + 1, error) : misused(error);
 }
@@ -140,7 +135,7 @@ const Command history_command = {
             { "count", 'n', 0, G_OPTION_ARG_INT, &count, N_("Show the last N messages, not 30"),
               "N" },
             { "all", 0, 0, G_OPTION_ARG_NONE, &all, N_("Show, or erase, every message") },
-            { "body", 0, 0, G_OPTION_ARG_STRING, &body,
+            { "body", 0, 0, G_OPTION_ARG_FILENAME, &body,
               N_("On a hub: show, or clear, only this body's conversation"), N_("NAME") },
             { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print JSON") },
             G_OPTION_ENTRY_NULL,

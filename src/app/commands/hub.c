@@ -196,12 +196,6 @@ forget(const char *name, GError **error)
     return TRUE;
 }
 
-static gboolean
-is_verb(char **operands, const char *verb, guint count)
-{
-    return g_strv_length(operands) == count && g_str_equal(operands[0], verb);
-}
-
 static int
 hub(char **operands, GError **error)
 {
@@ -209,11 +203,12 @@ hub(char **operands, GError **error)
 
     if (!settings_check(settings, error))
         return EXIT_FAILED;
-    if (is_verb(operands, "add", 2))
+    if (command_is(operands, "add", 1, 1))
         return add(settings, operands[1], error);
-    if (!host && (is_verb(operands, "bodies", 1) || is_verb(operands, "list", 1)))
+    if (!host && operands[0] &&
+        (command_is(operands, "bodies", 0, 0) || command_is(operands, "list", 0, 0)))
         return list(error);
-    if (!host && !as_json && is_verb(operands, "forget", 2))
+    if (!host && !as_json && command_is(operands, "forget", 1, 1))
         return forget(operands[1], error) ? EXIT_DONE : EXIT_FAILED;
     if (!host && !as_json && !operands[0])
         return serve(settings, error);

@@ -7,27 +7,24 @@
 
 static gboolean as_json, all;
 
+static void
+print_letter(const json_t *letter)
+{
+    g_autofree char *worded = wording_for_terminal(letter);
+
+    terminal_print("%s", worded);
+}
+
 static int
 inbox(char **operands, GError **error)
 {
     g_autoptr(json_t) result = command_call("read_inbox", json_pack("{sb}", "all", all), error);
-    json_t *letters = json_object_get(result, "items"), *letter;
-    gsize i;
 
     if (!result)
         return EXIT_FAILED;
-    if (as_json) {
-        terminal_print_json(letters);
-        return EXIT_DONE;
-    }
-    json_array_foreach(letters, i, letter) {
-        g_autofree char *worded = wording_for_terminal(letter);
-
-        terminal_print("%s", worded);
-    }
-    if (i == 0)
-        terminal_note("%s", all ? _("The inbox is empty.")
-                                : _("There is nothing new. --all also shows what you have seen."));
+    command_list(json_object_get(result, "items"), as_json, print_letter,
+                 all ? _("The inbox is empty.")
+                     : _("There is nothing new. --all also shows what you have seen."));
     return EXIT_DONE;
 }
 

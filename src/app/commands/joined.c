@@ -53,8 +53,7 @@ confirm(const char *link, GError **error)
         terminal_note(_("It takes the place of “%s”."), json_get_text(computer, "replaces"));
 
     g_autofree char *typed = terminal_ask(_("Join it? y = yes, n = no: "), FALSE);
-    g_autofree char *word = text_fold(typed ?: "");
-    return g_strv_contains((const char *[]){ "y", "yes", "是", "好", NULL }, word) ||
+    return terminal_means_yes(typed) ||
            error_set(error, HOB_ERROR_REFUSED, "%s",
                      _("Nothing was joined. To join without being asked, add --yes."));
 }
@@ -80,8 +79,7 @@ join(char **operands, GError **error)
         return EXIT_FAILED;
 
     g_autoptr(json_t) state = command_request(request_with("join", "link", link), error);
-    g_autoptr(GSocket) running = home_knock();
-    if (state && !running)
+    if (state && !home_is_occupied())
         terminal_note("%s", _("Joined. Its approvals come here while Hob runs: hob run"));
     return present(state, joined_print_link);
 }

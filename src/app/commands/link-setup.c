@@ -20,8 +20,7 @@ agrees(const char *question, gboolean usually)
         terminal_note("%s", "");
     if (!answer || !*answer)
         return answer && usually;
-    return g_ascii_strcasecmp(answer, "y") == 0 || g_ascii_strcasecmp(answer, "yes") == 0 ||
-           g_str_equal(answer, "是");
+    return terminal_means_yes(answer);
 }
 
 static gboolean

@@ -46,9 +46,7 @@ link_draw_qr(const json_t *rows)
 gboolean
 link_catch_up(void)
 {
-    g_autoptr(GSocket) running = home_knock();
-
-    if (!running)
+    if (!home_is_occupied())
         return FALSE;
 
     g_autoptr(json_t) state =
@@ -116,16 +114,11 @@ list(GError **error)
 {
     g_autoptr(json_t) state =
         command_request(json_pack("{ss ss}", "op", "link", "do", "status"), error);
-    const json_t *phones = json_object_get(state, "phones");
 
     if (!state)
         return EXIT_FAILED;
-    if (as_json)
-        terminal_print_json(phones);
-    else if (json_array_size(phones) == 0)
-        terminal_note("%s", _("No phone is paired. “hob link pair” pairs one."));
-    for (gsize i = 0; !as_json && i < json_array_size(phones); i++)
-        print_phone(json_array_get(phones, i));
+    command_list(json_object_get(state, "phones"), as_json, print_phone,
+                 _("No phone is paired. “hob link pair” pairs one."));
     return EXIT_DONE;
 }
 
@@ -153,8 +146,6 @@ run(char **operands, GError **error)
     const char *verb = operands[0] ?: "list";
     const char *operand = operands[0] ? operands[1] : NULL;
 
-    if ((name && !g_utf8_validate(name, -1, NULL)) || (host && !g_utf8_validate(host, -1, NULL)))
-        return error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
     joined.as_json = as_json;
     if (joined_takes(verb) && !name && !host && !all)
         return joined_run(operands, &joined, error);

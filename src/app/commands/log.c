@@ -84,15 +84,9 @@ show_log(char **operands, GError **error)
     if (!newest_first)
         return EXIT_FAILED;
 
-    for (gsize i = json_array_size(newest_first); i-- > 0;) {
+    for (gsize i = json_array_size(newest_first); i-- > 0;)
         json_array_append(entries, json_array_get(newest_first, i));
-        if (!as_json)
-            print_entry(json_array_get(newest_first, i));
-    }
-    if (as_json)
-        terminal_print_json(entries);
-    else if (json_array_size(entries) == 0)
-        terminal_note("%s", _("Hob has done nothing yet."));
+    command_list(entries, as_json, print_entry, _("Hob has done nothing yet."));
     return EXIT_DONE;
 }
 
@@ -111,29 +105,25 @@ const Command log_command = {
     .run = show_log,
 };
 
+static void
+print_grant(const json_t *grant)
+{
+    const char *site = json_get_string(grant, "site");
+    g_autofree char *time = word_time(grant);
+
+    terminal_print("%3d  %s  “%s” %s %s%s%s", (int)json_get_int(grant, "id", 0), time,
+                   json_get_string(grant, "control"), _("in"), json_get_string(grant, "app"),
+                   site ? " · " : "", site ?: "");
+}
+
 static int
 list_grants(GError **error)
 {
     g_autoptr(json_t) grants = command_request(json_pack("{ss}", "op", "grants"), error);
-    json_t *grant;
-    gsize i;
 
     if (!grants)
         return EXIT_FAILED;
-    if (as_json) {
-        terminal_print_json(grants);
-        return EXIT_DONE;
-    }
-    json_array_foreach(grants, i, grant) {
-        const char *site = json_get_string(grant, "site");
-        g_autofree char *time = word_time(grant);
-
-        terminal_print("%3d  %s  “%s” %s %s%s%s", (int)json_get_int(grant, "id", 0), time,
-                       json_get_string(grant, "control"), _("in"), json_get_string(grant, "app"),
-                       site ? " · " : "", site ? site : "");
-    }
-    if (i == 0)
-        terminal_note("%s", _("There are no standing grants."));
+    command_list(grants, as_json, print_grant, _("There are no standing grants."));
     return EXIT_DONE;
 }
 
@@ -142,11 +132,10 @@ grants(char **operands, GError **error)
 {
     gint64 id = 0;
 
-    if (!all && (!operands[0] || (g_str_equal(operands[0], "list") && !operands[1])))
+    if (!all && command_is(operands, "list", 0, 0))
         return list_grants(error);
-    if (g_strcmp0(operands[0], "revoke") != 0 ||
-        (all ? operands[1] != NULL
-             : !operands[1] || !g_ascii_string_to_signed(operands[1], 10, 1, G_MAXINT, &id, NULL)))
+    if (!command_is(operands, "revoke", !all, !all) ||
+        (!all && !command_parse_id(operands[1], &id)))
         return error_set(
             error, HOB_ERROR_INVALID, "%s",
             _("Use “hob grants”, “hob grants revoke NUMBER” or “hob grants revoke --all”."));

@@ -25,8 +25,7 @@ manage(const char *action, const char *id_text, GError **error)
 {
     gint64 id = 0;
 
-    if (id_text &&
-        !g_ascii_string_to_signed(id_text + (*id_text == '#'), 10, 1, G_MAXINT64, &id, NULL))
+    if (id_text && !command_parse_id(id_text, &id))
         return error_null(error, HOB_ERROR_INVALID, "%s",
                           _("A meeting's id is a number. “hob meetings” lists them."));
     return command_demand("manage_meeting",
@@ -50,14 +49,10 @@ static gboolean
 list(char **operands, GError **error)
 {
     g_autoptr(json_t) result = manage("list", NULL, error);
-    const json_t *items = json_object_get(result, "items");
 
-    if (result && as_json)
-        terminal_print_json(items);
-    else if (result && json_array_size(items) == 0)
-        terminal_note("%s", _("There are no meetings. Record one with: hob meetings start"));
-    for (gsize i = 0; !as_json && i < json_array_size(items); i++)
-        print_heading(json_array_get(items, i));
+    if (result)
+        command_list(json_object_get(result, "items"), as_json, print_heading,
+                     _("There are no meetings. Record one with: hob meetings start"));
     return result != NULL;
 }
 
@@ -150,26 +145,23 @@ meetings(char **operands, GError **error)
 {
     const struct {
         const char *verb;
-        guint least, most;
+        int least, most;
         gboolean options_fit;
         gboolean (*run)(char **operands, GError **error);
     } verbs[] = {
         { "list", 0, 0, !force && !speakers, list },
-        { "start", 0, G_MAXUINT, !force, start },
+        { "start", 0, -1, !force, start },
         { "stop", 0, 0, !force && !speakers, stop },
         { "show", 0, 1, !force && !speakers, show },
         { "minutes", 0, 1, !force && !as_json && !speakers, ask_for_minutes },
         { "export", 2, 2, !as_json && !speakers, export_meeting },
         { "remove", 1, 1, !force && !as_json && !speakers, remove_meeting },
     };
-    const char *verb = operands[0] ?: "list";
-    char **rest = operands + (operands[0] != NULL);
-    guint count = g_strv_length(rest);
 
     for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        if (g_str_equal(verbs[i].verb, verb) && count >= verbs[i].least && count <= verbs[i].most &&
+        if (command_is(operands, verbs[i].verb, verbs[i].least, verbs[i].most) &&
             verbs[i].options_fit)
-            return verbs[i].run(rest, error) ? EXIT_DONE : EXIT_FAILED;
+            return verbs[i].run(command_rest(operands), error) ? EXIT_DONE : EXIT_FAILED;
     }
     return error_set(error, HOB_ERROR_INVALID, _("Usage: hob meetings %s"),
                      _(meetings_command.operands));

@@ -78,14 +78,10 @@ print_list(const json_t *notes, gint64 total)
 {
     int shown = (int)json_array_size(notes);
 
-    if (as_json)
-        terminal_print_json(notes);
-    for (int i = 0; !as_json && i < shown; i++)
-        print_line(json_array_get(notes, (gsize)i));
+    command_list(notes, as_json, print_line,
+                 total ? _("No note matches.") : _("The notebook is empty."));
     if (!all && shown == count && shown < total)
         terminal_note(_("These are %d of %d notes. Add --all for more."), shown, (int)total);
-    else if (shown == 0 && !as_json)
-        terminal_note("%s", total ? _("No note matches.") : _("The notebook is empty."));
 }
 
 /* In pages, since a large notebook is more than one reply can hold. */
@@ -228,22 +224,19 @@ notes(char **operands, GError **error)
 {
     static const struct {
         const char *name;
-        guint least, most;
+        int least, most;
         gboolean (*run)(char **operands, GError **error);
     } actions[] = {
-        { "list", 0, 0, list }, { "search", 1, G_MAXINT, search },
-        { "show", 1, 1, show }, { "add", 2, 2, add },
-        { "edit", 1, 2, edit }, { "forget", 1, 1, forget },
+        { "list", 0, 0, list }, { "search", 1, -1, search }, { "show", 1, 1, show },
+        { "add", 2, 2, add },   { "edit", 1, 2, edit },      { "forget", 1, 1, forget },
     };
-    char **rest = operands[0] ? operands + 1 : operands;
 
     if (type && !note_type_exists(type))
         return error_set(error, HOB_ERROR_INVALID, "%s",
                          _("--type must be one of user, feedback, way, reference and failure."));
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
-        if (g_str_equal(operands[0] ?: "list", actions[i].name) &&
-            g_strv_length(rest) >= actions[i].least && g_strv_length(rest) <= actions[i].most)
-            return actions[i].run(rest, error) ? EXIT_DONE : EXIT_FAILED;
+        if (command_is(operands, actions[i].name, actions[i].least, actions[i].most))
+            return actions[i].run(command_rest(operands), error) ? EXIT_DONE : EXIT_FAILED;
     }
     return error_set(
         error, HOB_ERROR_INVALID, "%s",
@@ -266,7 +259,7 @@ const Command notes_command = {
         (const GOptionEntry[]){
             { "type", 0, 0, G_OPTION_ARG_STRING, &type,
               N_("user, feedback, way, reference or failure"), "TYPE" },
-            { "content", 0, 0, G_OPTION_ARG_STRING, &content,
+            { "content", 0, 0, G_OPTION_ARG_FILENAME, &content,
               N_("The note's longer text; - reads it from standard input"), "TEXT" },
             { "count", 'n', 0, G_OPTION_ARG_INT, &count, N_("Show N notes, not 50"), "N" },
             { "all", 0, 0, G_OPTION_ARG_NONE, &all, N_("Show every note") },

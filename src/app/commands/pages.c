@@ -18,23 +18,18 @@ number(const json_t *object, const char *key)
 }
 
 static void
+print_item(const json_t *item)
+{
+    g_autofree char *when = clock_word(number(item, "created"));
+
+    terminal_print("%4lld  %s  v%-2lld  %s", number(item, "id"), when, number(item, "version"),
+                   json_get_text(item, "title"));
+}
+
+static void
 print_items(const json_t *items)
 {
-    json_t *item;
-    gsize i;
-
-    if (as_json) {
-        terminal_print_json(items);
-        return;
-    }
-    json_array_foreach(items, i, item) {
-        g_autofree char *when = clock_word(number(item, "created"));
-
-        terminal_print("%4lld  %s  v%-2lld  %s", number(item, "id"), when, number(item, "version"),
-                       json_get_string(item, "title") ?: "");
-    }
-    if (i == 0)
-        terminal_note("%s", _("There are no pages. Ask Hob to make one."));
+    command_list(items, as_json, print_item, _("There are no pages. Ask Hob to make one."));
 }
 
 static gboolean
@@ -134,7 +129,7 @@ pages(char **operands, GError **error)
 {
     const struct {
         const char *verb;
-        guint operands;
+        int operands;
         gboolean options_fit;
         gboolean (*run)(gint64 id, const char *path, GError **error);
     } verbs[] = {
@@ -145,8 +140,7 @@ pages(char **operands, GError **error)
         { "rollback", 1, !force && !as_json, roll_back },
         { "remove", 1, !force && !as_json, remove_page },
     };
-    const char *verb = operands[0] ?: "list";
-    guint count = operands[0] ? g_strv_length(operands + 1) : 0;
+    guint count = g_strv_length(command_rest(operands));
     gint64 id = 0;
 
     if (count > 0 && !g_ascii_string_to_signed(operands[1] + (operands[1][0] == '#'), 10, 0,
@@ -154,7 +148,8 @@ pages(char **operands, GError **error)
         return error_set(error, HOB_ERROR_INVALID, "%s",
                          _("A page's id is a number. “hob pages” lists them."));
     for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        if (g_str_equal(verbs[i].verb, verb) && verbs[i].operands == count && verbs[i].options_fit)
+        if (command_is(operands, verbs[i].verb, verbs[i].operands, verbs[i].operands) &&
+            verbs[i].options_fit)
             return verbs[i].run(id, count > 1 ? operands[2] : NULL, error) ? EXIT_DONE
                                                                            : EXIT_FAILED;
     }

@@ -89,11 +89,9 @@ const Command run_command = {
 static int
 stop(char **operands, GError **error)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(json_t) result = NULL;
 
-    if (running) {
-        g_clear_object(&running);
+    if (home_is_occupied()) {
         result = command_request(json_pack("{ss}", "op", "stop"), error);
         if (!result)
             return EXIT_FAILED;

@@ -182,13 +182,11 @@ play(Reading *reading, GError **error)
 static gboolean
 play_with_the_floor(Reading *reading, GError **error)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_auto(Remote) remote = { 0 };
 
-    if (!running)
+    if (!home_is_occupied())
         return play(reading, error);
-    g_clear_object(&running);
     remote_start(&remote, json_pack("{ss}", "op", "floor"), on_floor, cancel, on_floor_lost,
                  reading);
     while (!reading->may_begin)

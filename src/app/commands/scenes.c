@@ -212,8 +212,6 @@ set_text(json_t *args, const char *key, const char *text, GError **error)
 
     if (piped && !read)
         return FALSE;
-    if (text && !g_utf8_validate(text, -1, NULL))
-        return error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
     json_set_string(args, key, piped ? read : text);
     return TRUE;
 }
@@ -317,13 +315,13 @@ scenes(char **operands, GError **error)
         { "exit", leave, 0, 0 },        { "delete", discard, 1, 1 },  { "presets", presets, 0, 1 },
         { "adopt", adopt, 1, 1, TRUE }, { "save", save, 1, 1, TRUE },
     };
-    const char *name = operands[0] ? operands[1] : NULL;
-    int names = name ? 1 : 0;
+    const char *name = *command_rest(operands);
     gsize i = 0;
 
-    while (i < G_N_ELEMENTS(verbs) && !g_str_equal(verbs[i].verb, operands[0] ?: "list"))
+    while (i < G_N_ELEMENTS(verbs) &&
+           !command_is(operands, verbs[i].verb, verbs[i].least, verbs[i].most))
         i++;
-    if (i == G_N_ELEMENTS(verbs) || names < verbs[i].least || names > verbs[i].most)
+    if (i == G_N_ELEMENTS(verbs))
         return error_set(error, HOB_ERROR_INVALID, "%s",
                          _("Use show, enter, delete, adopt or save with a name, or exit or presets "
                            "alone. See: hob scenes --help"));
@@ -338,7 +336,6 @@ scenes(char **operands, GError **error)
     return result ? EXIT_DONE : EXIT_FAILED;
 }
 
-/* Texts are taken as file names, which GLib does not convert from the locale's encoding. */
 const Command scenes_command = {
     .name = "scenes",
     .operands = N_("[show|enter|delete|adopt|save NAME | exit | presets [NAME]]"),

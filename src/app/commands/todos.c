@@ -63,19 +63,11 @@ list(GError **error)
 {
     g_autoptr(json_t) result =
         command_call("list_todos", json_pack("{ss}", "filter", all ? "all" : "pending"), error);
-    json_t *todos = json_object_get(result, "items"), *todo;
-    gsize i;
 
     if (!result)
         return EXIT_FAILED;
-    if (as_json) {
-        terminal_print_json(todos);
-        return EXIT_DONE;
-    }
-    json_array_foreach(todos, i, todo)
-        print_todo(todo);
-    if (i == 0)
-        terminal_note("%s", _("There are no todos. Ask Hob for one, or see “hob todos --help”."));
+    command_list(json_object_get(result, "items"), as_json, print_todo,
+                 _("There are no todos. Ask Hob for one, or see “hob todos --help”."));
     return EXIT_DONE;
 }
 
@@ -142,7 +134,6 @@ const Command todos_command = {
                   "  hob todos add \"Remind me of the stand-up\" --cron \"55 8 * * mon-fri\"\n"),
     .options =
         (const GOptionEntry[]){
-            /* As file names, so that Chinese is taken as it is in any locale. */
             { "at", 0, 0, G_OPTION_ARG_FILENAME, &at, N_("Once, at this time"), N_("TIME") },
             { "cron", 0, 0, G_OPTION_ARG_FILENAME, &cron, N_("Repeatedly, by this cron expression"),
               "CRON" },

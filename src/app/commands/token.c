@@ -114,18 +114,12 @@ show_certificate(GError **error)
     return EXIT_DONE;
 }
 
-static gboolean
-is_verb(char **operands, const char *verb, guint operand_count)
-{
-    return g_strcmp0(operands[0], verb) == 0 && g_strv_length(operands) == 1 + operand_count;
-}
-
 static int
 token(char **operands, GError **error)
 {
-    if (is_verb(operands, "add", 1) && !as_pem)
+    if (command_is(operands, "add", 1, 1) && !as_pem)
         return add(operands[1], error);
-    if (is_verb(operands, "certificate", 0) && !scope_lists)
+    if (command_is(operands, "certificate", 0, 0) && !scope_lists)
         return show_certificate(error);
     /* Ignoring a scope would hand out more than was asked for. */
     if (scope_lists || as_pem)
@@ -134,9 +128,9 @@ token(char **operands, GError **error)
                            "certificate”."));
     if (!operands[0])
         return print_secret(TOKEN_GUEST, SCOPES_OF_GUEST, token_for_guest(error));
-    if (is_verb(operands, "list", 0))
+    if (command_is(operands, "list", 0, 0))
         return list(error);
-    if (is_verb(operands, "revoke", 1))
+    if (command_is(operands, "revoke", 1, 1))
         return revoke_token(operands[1], error);
     return error_set(
         error, HOB_ERROR_INVALID, "%s",

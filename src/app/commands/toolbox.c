@@ -97,7 +97,7 @@ set_pairs(json_t *server, const char *key, GStrv pairs, const char *separator, G
     for (; pairs && *pairs; pairs++) {
         g_auto(GStrv) parts = g_strsplit(*pairs, separator, 2);
 
-        if (g_strv_length(parts) != 2 || !g_utf8_validate(*pairs, -1, NULL))
+        if (g_strv_length(parts) != 2)
             return error_set(error, HOB_ERROR_INVALID, "%s",
                              _("Write --env NAME=VALUE, and --header 'Name: value'."));
         json_set_string(json_object_get(server, key), parts[0],
@@ -256,30 +256,28 @@ toolbox(char **operands, GError **error)
     static const struct {
         const char *verb;
         json_t *(*run)(char **operands, GError **error);
-        guint least, most;
+        int least, most;
     } verbs[] = {
         { "list", list, 0, 0 },
-        { "add", add, 1, G_MAXUINT },
+        { "add", add, 1, -1 },
         { "remove", discard, 1, 1 },
         { "try", attempt, 1, 1 },
     };
-    char **rest = operands[0] ? operands + 1 : operands;
     gsize i = 0;
 
-    while (i < G_N_ELEMENTS(verbs) && !g_str_equal(verbs[i].verb, operands[0] ?: "list"))
+    while (i < G_N_ELEMENTS(verbs) &&
+           !command_is(operands, verbs[i].verb, verbs[i].least, verbs[i].most))
         i++;
-    if (i == G_N_ELEMENTS(verbs) || g_strv_length(rest) < verbs[i].least ||
-        g_strv_length(rest) > verbs[i].most || (has_options() && verbs[i].run != add))
+    if (i == G_N_ELEMENTS(verbs) || (has_options() && verbs[i].run != add))
         return error_set(error, HOB_ERROR_INVALID, "%s",
                          _("Use add, remove or try, with a name. See: hob toolbox --help"));
 
-    g_autoptr(json_t) result = verbs[i].run(rest, error);
+    g_autoptr(json_t) result = verbs[i].run(command_rest(operands), error);
     if (result && as_json)
         terminal_print_json(result);
     return result ? EXIT_DONE : EXIT_FAILED;
 }
 
-/* Texts are taken as file names, which GLib does not convert from the locale's encoding. */
 const Command toolbox_command = {
     .name = "toolbox",
     .operands = N_("[add NAME -- COMMAND… | add NAME URL | add - | try|remove NAME]"),

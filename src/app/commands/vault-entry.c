@@ -36,13 +36,6 @@ find_exactly(json_t *entries, const char *name, GError **error)
 }
 
 static gboolean
-check_text(const char *text, GError **error)
-{
-    return g_utf8_validate(text, -1, NULL) ||
-           error_set(error, HOB_ERROR_INVALID, "%s", _("An argument is not UTF-8 text."));
-}
-
-static gboolean
 take_away(json_t *entry, const EntryOptions *options, GError **error)
 {
     for (char **field = options->clear; field && *field; field++) {
@@ -68,8 +61,7 @@ set_fields(json_t *entry, const EntryOptions *options, GError **error)
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(given); i++) {
-        if (given[i].typed && (!check_text(given[i].typed, error) ||
-                               !credential_set(entry, given[i].field, given[i].typed, error)))
+        if (given[i].typed && !credential_set(entry, given[i].field, given[i].typed, error))
             return FALSE;
     }
     return TRUE;
@@ -79,7 +71,7 @@ static gboolean
 bind_all(json_t *entry, const char *list, char **places, GError **error)
 {
     for (char **place = places; place && *place; place++) {
-        if (!check_text(*place, error) || !credential_bind(entry, list, *place, error))
+        if (!credential_bind(entry, list, *place, error))
             return FALSE;
     }
     return TRUE;

@@ -130,14 +130,12 @@ try_phrase(GError **error)
 static void
 describe(const json_t *state)
 {
-    g_autoptr(GSocket) running = home_knock();
-
     if (!json_get_bool(state, "taught")) {
         terminal_print("%s", _("Hob has no wake phrase. Teach it one with “hob wake teach”."));
         return;
     }
     terminal_print("%s", _("Hob knows your wake phrase."));
-    if (!running)
+    if (!home_is_occupied())
         terminal_note("%s", _("It listens for it only while it is running: hob run"));
 }
 

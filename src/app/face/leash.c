@@ -16,7 +16,6 @@ enum { LINE_DESCRIPTOR = 3 };
 
 struct Leash {
     GSubprocess *child;
-    GPid pid;
     Channel *channel;
     Rein *rein; /* On the phone, in the place of all those. */
 };
@@ -57,12 +56,7 @@ leash_new(const char *const *argv, ChannelHandler handler, gpointer user_data, G
     GSubprocess *child = spawn(path, argv, ends[1], error);
     if (!child)
         return NULL;
-
-    Leash *leash = g_new(Leash, 1);
-    const char *pid = g_subprocess_get_identifier(child);
-    *leash = (Leash){ child, (GPid)g_ascii_strtoll(pid ?: "0", NULL, 10),
-                      channel_new(socket, handler, user_data) };
-    return leash;
+    return g_memdup2(&(Leash){ child, channel_new(socket, handler, user_data) }, sizeof(Leash));
 }
 
 void
@@ -94,10 +88,4 @@ leash_send(Leash *leash, json_t *message)
         rein_send(leash->rein, message);
     else
         channel_send(leash->channel, message);
-}
-
-GPid
-leash_pid(const Leash *leash)
-{
-    return leash->pid;
 }

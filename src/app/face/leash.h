@@ -19,5 +19,3 @@ void leash_kill(Leash *leash);
 
 /* Steals the message. */
 void leash_send(Leash *leash, json_t *message);
-
-GPid leash_pid(const Leash *leash);

@@ -64,9 +64,8 @@ offer_values(Line *line, const char *key)
 static void
 offer_tools(Line *line)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(json_t) result =
-        running ? command_request(json_pack("{ss}", "op", "tools"), NULL) : NULL;
+        home_is_occupied() ? command_request(json_pack("{ss}", "op", "tools"), NULL) : NULL;
     json_t *tool;
     gsize i;
 
