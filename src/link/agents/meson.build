@@ -7,6 +7,7 @@ sources += files(
   'permit.c',
   'recap.c',
   'service.c',
+  'session.c',
   'sessions.c',
   'steps.c',
   'stint.c',

@@ -1,26 +1,9 @@
 #include "link/agents/sessions.h"
 
 #include "base/clock.h"
-#include "link/agents/diff.h"
-#include "link/agents/steps.h"
-#include "link/agents/stint.h"
+#include "link/agents/session.h"
 
-enum { MAX_SESSIONS = 16, MAX_STEPS = 20, MAX_DIFFS = 50 };
-enum { MAX_DIFF_BYTES = 1 << 20 }; /* Of one session. */
-enum { FINISHED_MS = 5200, HOUR_MS = 3600 * 1000 };
-
-#define NEVER G_MAXINT64
-
-typedef struct {
-    const Agent *agent;
-    char *id, *pill, *project, *final_line;
-    const char *state;
-    json_t *steps;
-    GPtrArray *diffs;
-    Stint stint;
-    gint64 heard_at, stated_at, edited_at;
-    json_t *shown; /* As it is on the board. */
-} Session;
+enum { MAX_SESSIONS = 16 };
 
 struct Sessions {
     Board *board;
@@ -35,26 +18,11 @@ struct Sessions {
 
 static void publish(Sessions *sessions);
 
-static void
-session_free(gpointer data)
-{
-    Session *session = data;
-
-    g_free(session->id);
-    g_free(session->pill);
-    g_free(session->project);
-    g_free(session->final_line);
-    json_decref(session->steps);
-    g_ptr_array_unref(session->diffs);
-    json_decref(session->shown);
-    g_free(session);
-}
-
-static Session *
+static AgentSession *
 find_pill(const Sessions *sessions, const char *pill)
 {
     for (guint i = 0; i < sessions->all->len; i++) {
-        Session *session = sessions->all->pdata[i];
+        AgentSession *session = sessions->all->pdata[i];
 
         if (g_strcmp0(session->pill, pill) == 0)
             return session;
@@ -65,49 +33,26 @@ find_pill(const Sessions *sessions, const char *pill)
 static json_t *
 find_diff(const char *pill, gint64 id, gpointer sessions)
 {
-    const Session *session = find_pill(sessions, pill);
+    const AgentSession *session = find_pill(sessions, pill);
 
-    for (guint i = 0; session && i < session->diffs->len; i++) {
-        const Diff *diff = session->diffs->pdata[i];
-
-        if (diff->id == id)
-            return diff_unfold(diff);
-    }
-    return NULL;
+    return session ? agent_session_find_diff(session, id) : NULL;
 }
 
 static void
-redraw(const Sessions *sessions, Session *session)
+redraw(const Sessions *sessions, AgentSession *session)
 {
-    json_t *shown = json_pack(
-        "{ss ss ss si ss* ss* ss}", "pillId", session->pill, "agent", session->agent->name, "state",
-        json_get_string(sessions->waiting, session->pill) ?: session->state, "stepCount",
-        (int)json_array_size(session->steps), "finalLine", session->final_line, "project",
-        session->project, "color", session->agent->color);
-
-    if (json_array_size(session->steps) > 0)
-        json_object_set_new(shown, "steps", json_copy(session->steps));
-    if (session->diffs->len > 0)
-        json_object_set_new(shown, "files", json_array());
-    for (guint i = 0; i < session->diffs->len; i++)
-        json_array_append_new(json_object_get(shown, "files"),
-                              diff_describe(session->diffs->pdata[i]));
-    json_object_set(shown, "updatedAt", json_object_get(session->shown, "updatedAt"));
-    if (!json_equal(shown, session->shown))
-        json_set_int(shown, "updatedAt", clock_now_ms());
-    json_decref(session->shown);
-    session->shown = shown;
+    agent_session_redraw(session, json_get_string(sessions->waiting, session->pill));
 }
 
 static void
-close_turn(const Sessions *sessions, Session *session)
+close_turn(const Sessions *sessions, AgentSession *session)
 {
     if (session->stint.turn)
         sessions->sink(stint_close(&session->stint), sessions->sink_data);
 }
 
 static void
-dismiss(Sessions *sessions, Session *session)
+dismiss(Sessions *sessions, AgentSession *session)
 {
     close_turn(sessions, session);
     if (session->agent != &agent_hob) {
@@ -120,42 +65,16 @@ dismiss(Sessions *sessions, Session *session)
     redraw(sessions, session);
 }
 
-static gint64
-stale_at(const Session *session)
-{
-    if (session->agent == &agent_hob && json_array_size(session->steps) == 0 &&
-        g_str_equal(session->state, "idle"))
-        return NEVER;
-    return session->heard_at + (session->stint.turn ? 2 * HOUR_MS : HOUR_MS);
-}
-
-static gint64
-idle_at(const Session *session)
-{
-    return g_str_equal(session->state, "finished") ? session->stated_at + FINISHED_MS : NEVER;
-}
-
-static gint64
-diffs_go_at(const Session *session)
-{
-    return session->diffs->len > 0 ? session->edited_at + HOUR_MS : NEVER;
-}
-
 static void
 sweep(Sessions *sessions, gint64 now)
 {
     for (guint i = sessions->all->len; i-- > 0;) {
-        Session *session = sessions->all->pdata[i];
+        AgentSession *session = sessions->all->pdata[i];
 
-        if (now >= stale_at(session)) {
+        if (now >= agent_session_stale_at(session))
             dismiss(sessions, session);
-        } else if (now >= MIN(idle_at(session), diffs_go_at(session))) {
-            if (now >= idle_at(session))
-                session->state = "idle";
-            if (now >= diffs_go_at(session))
-                g_ptr_array_set_size(session->diffs, 0);
+        else if (agent_session_age(session, now))
             redraw(sessions, session);
-        }
     }
 }
 
@@ -174,17 +93,16 @@ static void
 publish(Sessions *sessions)
 {
     json_t *list = json_array();
-    gint64 next = NEVER;
+    gint64 next = G_MAXINT64;
 
     for (guint i = 0; i < sessions->all->len; i++) {
-        const Session *session = sessions->all->pdata[i];
-        gint64 sooner = MIN(idle_at(session), diffs_go_at(session));
+        const AgentSession *session = sessions->all->pdata[i];
 
         json_array_append(list, session->shown);
-        next = MIN(next, MIN(sooner, stale_at(session)));
+        next = MIN(next, agent_session_due_at(session));
     }
     /* One that rings too early only sets the next. */
-    if (next < (sessions->alarm ? sessions->alarm_at : NEVER)) {
+    if (next < (sessions->alarm ? sessions->alarm_at : G_MAXINT64)) {
         g_clear_handle_id(&sessions->alarm, g_source_remove);
         sessions->alarm = clock_alarm(next, on_alarm, sessions);
         sessions->alarm_at = next;
@@ -196,10 +114,10 @@ publish(Sessions *sessions)
 static gboolean
 make_room(Sessions *sessions)
 {
-    Session *least = NULL;
+    AgentSession *least = NULL;
 
     for (guint i = 0; i < sessions->all->len; i++) {
-        Session *each = sessions->all->pdata[i];
+        AgentSession *each = sessions->all->pdata[i];
 
         if (each->agent == &agent_hob || json_object_get(sessions->waiting, each->pill))
             continue;
@@ -224,95 +142,21 @@ free_pill(const Sessions *sessions, const Agent *agent)
     return pill;
 }
 
-static Session *
+static AgentSession *
 enter(Sessions *sessions, const Agent *agent, const char *id)
 {
     for (guint i = 0; i < sessions->all->len; i++) {
-        Session *session = sessions->all->pdata[i];
+        AgentSession *session = sessions->all->pdata[i];
 
         if (session->agent == agent && g_str_equal(session->id, id))
             return session;
     }
 
-    Session *session = g_new(Session, 1);
-    *session = (Session){
-        agent,           g_strdup(id),          free_pill(sessions, agent),
-        .state = "idle", .steps = json_array(), .diffs = g_ptr_array_new_with_free_func(diff_free)
-    };
+    AgentSession *session = agent_session_new(agent, id, free_pill(sessions, agent));
     while (sessions->all->len >= MAX_SESSIONS && make_room(sessions))
         continue;
     g_ptr_array_add(sessions->all, session);
     return session;
-}
-
-static void
-add_step(const Session *session, const char *step)
-{
-    if (step)
-        json_array_append_new(session->steps, json_text(step));
-    if (json_array_size(session->steps) > MAX_STEPS)
-        json_array_remove(session->steps, 0);
-}
-
-static gsize
-weigh(const GPtrArray *diffs)
-{
-    gsize bytes = 0;
-
-    for (guint i = 0; i < diffs->len; i++) {
-        const Diff *diff = diffs->pdata[i];
-
-        bytes += diff->lines ? diff->lines->len : 0;
-    }
-    return bytes;
-}
-
-/* Steals the diff. */
-static void
-add_diff(Sessions *sessions, Session *session, Diff *diff)
-{
-    g_autofree char *name = steps_base_name(diff->path);
-
-    add_step(session, name);
-    diff->id = sessions->next_diff++;
-    session->edited_at = session->heard_at;
-    g_ptr_array_add(session->diffs, diff);
-    while (session->diffs->len > MAX_DIFFS || weigh(session->diffs) > MAX_DIFF_BYTES)
-        g_ptr_array_remove_index(session->diffs, 0);
-}
-
-/* Claude Code reminds of a question in the words that it has for a permission. */
-static gboolean
-is_reminder(const Session *session, const News *news)
-{
-    return news->kind == NEWS_REMARK && g_str_equal(news->state, "approval") &&
-           g_str_equal(session->state, "question");
-}
-
-static void
-apply(Sessions *sessions, Session *session, News *news)
-{
-    /* The folder follows the agent's shell about, so the first is kept. */
-    if (!session->project)
-        session->project = g_strdup(news->project);
-    if (session->agent != &agent_hob)
-        stint_follow(&session->stint, news, session->project, session->heard_at);
-    if (news->kind == NEWS_TURN_END || news->kind == NEWS_TURN_LOST)
-        close_turn(sessions, session);
-    if (news->state && !is_reminder(session, news)) {
-        session->state = news->state;
-        session->stated_at = session->heard_at;
-    }
-    if (news->final_line || news->kind == NEWS_HELLO || news_is_work(news)) {
-        g_free(session->final_line);
-        session->final_line = g_strdup(news->final_line);
-    }
-    add_step(session, news->step);
-
-    gsize length = 0;
-    g_autofree gpointer *diffs = news->diffs ? g_ptr_array_steal(news->diffs, &length) : NULL;
-    for (gsize i = 0; i < length; i++)
-        add_diff(sessions, session, diffs[i]);
 }
 
 char *
@@ -322,10 +166,11 @@ sessions_take(Sessions *sessions, News *news)
 
     sweep(sessions, now);
 
-    Session *session = enter(sessions, news->agent, news->session);
+    AgentSession *session = enter(sessions, news->agent, news->session);
     char *pill = g_strdup(session->pill);
-    session->heard_at = now;
-    apply(sessions, session, news);
+    agent_session_hear(session, news, now, &sessions->next_diff);
+    if (news->kind == NEWS_TURN_END || news->kind == NEWS_TURN_LOST)
+        close_turn(sessions, session);
     redraw(sessions, session);
     if (news->kind == NEWS_GOODBYE)
         dismiss(sessions, session);
@@ -356,7 +201,7 @@ sessions_mark_waiting(Sessions *sessions, const json_t *pending)
 void
 sessions_settle(Sessions *sessions, const char *pill, const char *verdict)
 {
-    Session *session = find_pill(sessions, pill);
+    AgentSession *session = find_pill(sessions, pill);
 
     if (!session)
         return;
@@ -371,7 +216,7 @@ sessions_settle(Sessions *sessions, const char *pill, const char *verdict)
 gboolean
 sessions_dismiss(Sessions *sessions, const char *pill)
 {
-    Session *session = find_pill(sessions, pill);
+    AgentSession *session = find_pill(sessions, pill);
 
     if (!session)
         return FALSE;
@@ -385,8 +230,8 @@ sessions_new(Board *board, TurnSink sink, gpointer user_data)
 {
     Sessions *sessions = g_new(Sessions, 1);
 
-    *sessions = (Sessions){ board, sink, user_data, g_ptr_array_new_with_free_func(session_free),
-                            json_object() };
+    *sessions = (Sessions){ board, sink, user_data,
+                            g_ptr_array_new_with_free_func(agent_session_free), json_object() };
     redraw(sessions, enter(sessions, &agent_hob, ""));
     board_set_diff_finder(board, find_diff, sessions);
     publish(sessions);
