@@ -4,7 +4,7 @@
 #include "app/legs.h"
 #include "app/pocket/service.h"
 #include "base/language.h"
-#include "base/paths.h"
+#include "base/watch.h"
 #include "link/services.h"
 #include "mind/talk/floor.h"
 #include "mind/talk/service.h"
@@ -83,26 +83,18 @@ services_reconsider(Services *services)
 }
 
 static void
-on_settings_changed(GFileMonitor *monitor, GFile *file, GFile *other, GFileMonitorEvent event,
-                    gpointer services)
+on_settings_changed(gpointer services)
 {
-    if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED)
-        services_reconsider(services);
+    services_reconsider(services);
 }
 
 void
 services_live(Services *services)
 {
-    g_autofree char *folder = paths_get(FOLDER_CONFIG, NULL);
     g_autofree char *path = settings_path();
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
 
-    /* GLib would poll for a folder that is missing. */
-    paths_make_folder(folder, NULL);
     services->live = TRUE;
-    services->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (services->monitor)
-        g_signal_connect(services->monitor, "changed", G_CALLBACK(on_settings_changed), services);
+    services->monitor = watch_file(path, on_settings_changed, services);
     services_reconsider(services);
 }
 
@@ -166,9 +158,7 @@ void
 services_close(Services *services)
 {
     services->live = FALSE;
-    if (services->monitor)
-        g_file_monitor_cancel(services->monitor);
-    g_clear_object(&services->monitor);
+    g_clear_pointer(&services->monitor, watch_end);
     for (gsize i = 0; i < COUNT; i++) {
         if (table[i]->close)
             table[i]->close(services->selves[i]);

@@ -31,6 +31,7 @@ sources += files(
   'text.c',
   'triad.c',
   'wait.c',
+  'watch.c',
   'x509.c',
 )
 libraries += [dependency('gio-unix-2.0', version: '>= 2.74'), dependency('jansson', version: '>= 2.14')]

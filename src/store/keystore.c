@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/paths.h"
+#include "base/watch.h"
 #include "store/keyring.h"
 
 #include <glib/gi18n.h>
@@ -41,39 +42,12 @@ write_keys(json_t *keys, GError **error)
     return json_write_private(path, file, error);
 }
 
-typedef struct {
-    void (*changed)(gpointer user_data);
-    gpointer user_data;
-} Watcher;
-
-static void
-on_file_changed(GFileMonitor *monitor, GFile *file, GFile *other, GFileMonitorEvent event,
-                gpointer data)
-{
-    const Watcher *watcher = data;
-
-    if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED)
-        watcher->changed(watcher->user_data);
-}
-
 GFileMonitor *
 keystore_watch(void (*changed)(gpointer user_data), gpointer user_data)
 {
-    g_autofree char *folder = paths_get(FOLDER_DATA, NULL);
     g_autofree char *path = keystore_path();
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
 
-    /* GLib would poll for a folder that is missing. */
-    paths_make_folder(folder, NULL);
-
-    GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (monitor) {
-        Watcher *watcher = g_memdup2(&(Watcher){ changed, user_data }, sizeof(Watcher));
-
-        g_object_set_data_full(G_OBJECT(monitor), "watcher", watcher, g_free);
-        g_signal_connect(monitor, "changed", G_CALLBACK(on_file_changed), watcher);
-    }
-    return monitor;
+    return watch_file(path, changed, user_data);
 }
 
 gboolean

@@ -13,7 +13,7 @@ typedef enum { KEY_NOWHERE, KEY_IN_KEYRING, KEY_IN_FILE } KeyPlace;
 
 char *keystore_path(void);
 
-/* Calls `changed` from the main loop when any key may have, until the monitor is cancelled. */
+/* Calls `changed` from the main loop when any key may have, until watch_end(). */
 GFileMonitor *keystore_watch(void (*changed)(gpointer user_data), gpointer user_data);
 
 /* Asks the file alone, so it never raises a prompt. */

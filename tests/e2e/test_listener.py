@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 import socket
 import ssl
 import subprocess
@@ -84,6 +85,17 @@ def test_tokens_are_named_listed_and_kept_from_exports(hob, tmp_path):
     assert hob.output("token") != guest
     hob.output("wipe", "--yes")
     assert not file.exists()
+
+
+def test_a_linked_file_is_followed_to_its_target(served, tmp_path):
+    file = served.hob.home / "data" / "tokens.json"
+    file.symlink_to(shutil.move(file, tmp_path / "kept.json"))
+    driver = served.driver()
+    assert works(driver)
+
+    served.hob.output("token", "revoke", "guest")
+    assert file.is_symlink()
+    assert driver.goodbye() == (1008, "The token was revoked.")
 
 
 def test_nothing_gets_in_without_a_good_token(served):

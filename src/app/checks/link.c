@@ -14,12 +14,9 @@
 static gboolean
 check_port(const Settings *settings, GError **error)
 {
-    Gateway *gateway = gateway_new(NULL);
-    gboolean is_free = gateway_listen(gateway, settings_get_number(settings, "link_port"), error);
+    g_autoptr(GSocket) socket = gateway_open_port(settings, error);
 
-    gateway_shut(gateway);
-    gateway_free(gateway);
-    return is_free;
+    return socket != NULL;
 }
 
 /* In the form of the board's `phones`. A living Hob may have been started with other variables, so
@@ -27,12 +24,10 @@ check_port(const Settings *settings, GError **error)
 static json_t *
 find_state(const Settings *settings)
 {
-    g_autoptr(GSocket) running = home_knock();
     g_autoptr(GError) error = NULL;
     json_t *state = NULL;
 
-    if (running) {
-        g_clear_object(&running);
+    if (home_is_occupied()) {
         state = command_request(
             json_pack("{ss ss sb}", "op", "link", "do", "status", "if_on", TRUE), &error);
     } else if (!settings_is(settings, "link", "on")) {

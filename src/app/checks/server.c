@@ -2,6 +2,7 @@
 #include "app/commands/command.h"
 #include "app/home.h"
 #include "wire/socket/listener.h"
+#include "wire/socket/tcp.h"
 
 #include <glib/gi18n.h>
 
@@ -11,11 +12,8 @@
 static json_t *
 ask_running(void)
 {
-    g_autoptr(GSocket) running = home_knock();
-
-    if (!running)
+    if (!home_is_occupied())
         return NULL;
-    g_clear_object(&running);
     return command_request(json_pack("{ss}", "op", "server"), NULL);
 }
 
@@ -51,8 +49,9 @@ static void
 describe_plan(json_t *findings, const char *host, guint port)
 {
     g_autoptr(GError) error = NULL;
+    g_autoptr(GSocket) socket = tcp_listen_at(host, port, &error);
 
-    if (listener_probe(host, port, &error))
+    if (socket)
         checks_add(findings, ID, LEVEL_OK, NULL,
                    _("While Hob runs, programs can connect to port %u of %s with a token."), port,
                    host);

@@ -4,15 +4,16 @@
 #include "base/text.h"
 #include "link/chat/lineup.h"
 #include "link/chat/oracle.h"
+#include "link/protocol/limits.h"
+#include "link/protocol/rate.h"
 
-enum { MAX_WORDS_CHARS = 4000, MAX_SENDS = 12, RATE_WINDOW_MS = 10 * 60 * 1000 };
+enum { MAX_SENDS = 12, RATE_WINDOW_MS = 10 * 60 * 1000 };
 
 struct PhoneChat {
     const Household *household;
     Settings *settings; /* NULL while the chat is off. */
     Oracle *oracle;     /* NULL until a phone asks something. */
     gint64 sent_at[MAX_SENDS];
-    guint oldest; /* Of those, which are a ring. */
     gboolean closed;
 };
 
@@ -62,19 +63,6 @@ phone_chat_live(PhoneChat *chat, Settings *settings)
         stop(chat, REASON_NOT_ALLOWED);
 }
 
-/* Counts the send if so. A clock that was set back frees the rate, and does not lock it. */
-static gboolean
-is_within_rate(PhoneChat *chat)
-{
-    gint64 now = clock_now_ms(), *oldest = &chat->sent_at[chat->oldest];
-
-    if (now >= *oldest && now - *oldest < RATE_WINDOW_MS)
-        return FALSE;
-    *oldest = now;
-    chat->oldest = (chat->oldest + 1) % MAX_SENDS;
-    return TRUE;
-}
-
 static void
 take_send(PhoneChat *chat, const json_t *message, const Asker *asker)
 {
@@ -88,13 +76,13 @@ take_send(PhoneChat *chat, const json_t *message, const Asker *asker)
         asker_refuse(asker, REASON_OFF);
     } else if (text_is_blank(words)) {
         asker_refuse(asker, REASON_EMPTY);
-    } else if (g_utf8_strlen(words, -1) > MAX_WORDS_CHARS) {
+    } else if (g_utf8_strlen(words, -1) > LINK_CHAT_CHARS) {
         asker_refuse(asker, REASON_TOO_LONG);
     } else if (!entry) {
         asker_refuse(asker, REASON_NOT_ALLOWED);
     } else if (waiting(chat)) {
         asker_refuse(asker, REASON_BUSY);
-    } else if (!is_within_rate(chat)) {
+    } else if (!rate_admits(chat->sent_at, MAX_SENDS, RATE_WINDOW_MS, clock_now_ms())) {
         asker_refuse(asker, REASON_RATE);
     } else {
         chat->oracle = chat->oracle ?: oracle_new(&chat->household->with);

@@ -29,4 +29,3 @@ void link_client_adopt(LinkClient *self, Liaison *liaison);
 
 /* Posts the topic, and goes on with the quests that can. */
 void link_client_proceed(LinkClient *self);
-json_t *link_client_describe(const LinkClient *self);

@@ -1,6 +1,5 @@
 #include "link/client/dialer.h"
 
-#include "base/clock.h"
 #include "link/client/intake.h"
 #include "link/client/scout.h"
 #include "link/client/sentry.h"
@@ -28,8 +27,8 @@ struct Dialer {
     gint64 relay_first_until_us;
     guint failures, retry, deadline, pinger, pings, pongs;
     Loss overdue; /* What the deadline means. */
-    Loss cause;   /* Of `loss`. */
-    json_t *welcome, *loss;
+    Outage outage;
+    json_t *welcome;
     json_t *relay_loss; /* Of the latest attempt. */
     LinkCaps caps;
 
@@ -144,8 +143,7 @@ take_welcome(Dialer *self, json_t *welcome)
     self->caps = link_caps_from_json(json_object_get(welcome, "caps")) & wanted_caps(self);
     self->failures = self->pings = self->pongs = 0;
     self->pinger = g_timeout_add_seconds(PING_S, keep_alive, self);
-    self->cause = LOSS_NONE;
-    g_clear_pointer(&self->loss, json_decref);
+    outage_clear(&self->outage);
     if (!self->is_relay) {
         self->relay_first_until_us = 0;
         g_clear_pointer(&self->scout, scout_free);
@@ -282,22 +280,6 @@ send_scout(Dialer *self)
         self->scout = scout_new(self->pairing, self->cgnat, &events, self);
 }
 
-/* That nothing answers now says less than why the link was lost, and the relay's trouble less than
- * a wrong certificate. */
-static void
-note_loss(Dialer *self, Loss loss, const char *detail)
-{
-    if (loss == LOSS_UNREACHABLE ? self->loss && self->cause != LOSS_RELAY
-                                 : loss == LOSS_RELAY && self->cause == LOSS_CERTIFICATE)
-        return;
-    self->cause = loss;
-
-    g_autoptr(json_t) before = self->loss;
-    self->loss = json_pack("{ss sI}", "why", redial_loss_name(loss), "at",
-                           (json_int_t)json_get_int(before, "at", clock_now_ms()));
-    json_set_string(self->loss, "detail", detail);
-}
-
 static void
 on_lost(Loss loss, const char *detail, gpointer data)
 {
@@ -306,9 +288,9 @@ on_lost(Loss loss, const char *detail, gpointer data)
     Stir stir = self->is_doubted && loss == LOSS_SILENT ? STIR_NO_PONG : redial_stir_of(loss);
     Move move = redial_move(self->state, stir, TRUE);
 
-    note_loss(self, loss, detail);
+    outage_note(&self->outage, loss, detail);
     if (self->is_relay)
-        self->relay_loss = json_pack("{ss ss*}", "why", redial_loss_name(loss), "text", detail);
+        self->relay_loss = json_pack("{ss ss*}", "why", loss_name(loss), "text", detail);
     hang_up(self);
     if (move == MOVE_STOP) {
         g_clear_pointer(&self->scout, scout_free);
@@ -386,7 +368,7 @@ dialer_free(Dialer *self)
     hang_up(self);
     g_clear_pointer(&self->scout, scout_free);
     g_clear_pointer(&self->sentry, sentry_free);
-    json_decref(self->loss);
+    outage_clear(&self->outage);
     json_decref(self->relay_loss);
     json_decref(self->pairing);
     g_free(self);
@@ -422,20 +404,6 @@ dialer_pairing(const Dialer *self)
     return self->pairing;
 }
 
-/* Only now, since the language may have changed. */
-static json_t *
-word_loss(const Dialer *self)
-{
-    const char *detail = json_get_string(self->loss, "detail");
-    json_t *loss = json_copy(self->loss);
-
-    json_object_del(loss, "detail");
-    json_set_string(loss, "text", redial_loss_words(self->cause));
-    if (detail)
-        json_set_printf(loss, "text", "%s (%s)", redial_loss_words(self->cause), detail);
-    return loss;
-}
-
 json_t *
 dialer_describe(const Dialer *self)
 {
@@ -444,7 +412,7 @@ dialer_describe(const Dialer *self)
         "{sb sO sO sO sb ss sb so*}", "joined", TRUE, "name", json_object_get(pairing, "name"),
         "host", json_object_get(pairing, "host"), "port", json_object_get(pairing, "port"), "relay",
         has_relay(self), "state", redial_state_name(self->state), "connected",
-        self->state == DIAL_CONNECTED, "loss", self->loss ? word_loss(self) : NULL);
+        self->state == DIAL_CONNECTED, "loss", outage_describe(&self->outage));
 
     if (self->welcome)
         json_object_update_new(state,

@@ -1,10 +1,11 @@
 #include "link/client/fetching.h"
 
 #include "base/text.h"
+#include "link/protocol/rate.h"
 
 #include <glib/gi18n.h>
 
-enum { DIFF_MS = 10000, MAX_WORDS_CHARS = 4000, MAX_ANSWER_BYTES = 1024 * 1024 };
+enum { DIFF_MS = 10000, MAX_ANSWER_BYTES = 1024 * 1024 };
 
 typedef struct {
     Dialer *dialer; /* NULL once the computer has finished. */
@@ -25,18 +26,6 @@ is_offered(Quest *quest, const Dialer *dialer, LinkCaps cap, const char *name)
     return FALSE;
 }
 
-static gboolean
-keeps_pace(DiffPace *pace)
-{
-    gint64 now_us = g_get_monotonic_time(), *oldest_us = &pace->diffs_us[pace->next_diff];
-
-    if (*oldest_us && now_us - *oldest_us < LINK_DIFF_RATE_MS * G_TIME_SPAN_MILLISECOND)
-        return FALSE;
-    *oldest_us = now_us;
-    pace->next_diff = (pace->next_diff + 1) % LINK_DIFF_RATE;
-    return TRUE;
-}
-
 static void
 refuse_for_pace(Quest *quest)
 {
@@ -55,7 +44,8 @@ fetching_diff(Quest *quest, Dialer *dialer, DiffPace *pace)
     if (!*pill || strlen(pill) > LINK_PILL_BYTES || file < 0) {
         quest_refuse(quest, HOB_ERROR_INVALID, "%s",
                      _("Give a session and one of its files, as “hob link show” lists them."));
-    } else if (!keeps_pace(pace)) {
+    } else if (!rate_admits(pace->asked_ms, LINK_DIFF_RATE, LINK_DIFF_RATE_MS,
+                            g_get_monotonic_time() / 1000)) {
         refuse_for_pace(quest);
     } else {
         quest->awaits = AWAITS_DIFF;
@@ -164,9 +154,9 @@ fetching_chat(Quest *quest, Dialer *dialer, const json_t *models)
 
     if (!is_offered(quest, dialer, LINK_CHAT, "chat"))
         return;
-    if (text_is_blank(words) || g_utf8_strlen(words, -1) > MAX_WORDS_CHARS)
+    if (text_is_blank(words) || g_utf8_strlen(words, -1) > LINK_CHAT_CHARS)
         quest_refuse(quest, HOB_ERROR_INVALID, _("A message is 1 to %d characters."),
-                     MAX_WORDS_CHARS);
+                     LINK_CHAT_CHARS);
     else if (!model)
         quest_refuse(
             quest, HOB_ERROR_NOT_FOUND, "%s",

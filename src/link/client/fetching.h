@@ -9,8 +9,7 @@
 
 /* Starts as zeroes. */
 typedef struct {
-    gint64 diffs_us[LINK_DIFF_RATE]; /* When the latest were asked for, as a ring. */
-    guint next_diff;
+    gint64 asked_ms[LINK_DIFF_RATE];
 } DiffPace;
 
 /* The dialer is connected, and outlives the quest. `models` are those that the computer allows. */

@@ -58,7 +58,7 @@ on_relay_probed(const json_t *probed, Loss loss, const char *detail, gpointer se
     if (loss == LOSS_NONE)
         add(self, &relay, "ok", _("The computer answers through it."), NULL);
     else if (loss == LOSS_RELAY)
-        add(self, &relay, "fail", detail ?: redial_loss_words(loss),
+        add(self, &relay, "fail", detail ?: loss_words(loss),
             _("See that it runs. If its access key has changed, pair again."));
     else
         add(self, &relay, "fail", _("The computer does not answer through it."),
@@ -72,7 +72,7 @@ static void
 check_relay(Inquest *self)
 {
     const json_t *tried = json_object_get(self->state, "relay_loss");
-    gboolean is_faulty = g_str_equal(json_get_text(tried, "why"), redial_loss_name(LOSS_RELAY));
+    gboolean is_faulty = g_str_equal(json_get_text(tried, "why"), loss_name(LOSS_RELAY));
 
     g_clear_pointer(&self->probe, probe_free);
     if (!json_get_bool(self->state, "relay")) {
@@ -95,10 +95,10 @@ check_pairing(const Inquest *self)
 
     if (json_get_bool(self->state, "connected"))
         add(self, &acceptance, "ok", _("The computer accepts both."), NULL);
-    else if (g_str_equal(why, redial_loss_name(LOSS_AUTH)))
-        add(self, &acceptance, "fail", redial_loss_words(LOSS_AUTH), NULL);
-    else if (g_str_equal(why, redial_loss_name(LOSS_VERSION)))
-        add(self, &acceptance, "fail", redial_loss_words(LOSS_VERSION), NULL);
+    else if (g_str_equal(why, loss_name(LOSS_AUTH)))
+        add(self, &acceptance, "fail", loss_words(LOSS_AUTH), NULL);
+    else if (g_str_equal(why, loss_name(LOSS_VERSION)))
+        add(self, &acceptance, "fail", loss_words(LOSS_VERSION), NULL);
     else if (self->at_address == LOSS_NONE)
         add(self, &acceptance, "fail", _("The computer did not welcome this device."),
             _("Restart the link on the computer."));
@@ -112,7 +112,7 @@ check_certificate(const Inquest *self)
     if (self->at_address == LOSS_NONE || self->has_moved)
         add(self, &certificate, "ok", _("It matches."), NULL);
     else if (self->at_address == LOSS_CERTIFICATE)
-        add(self, &certificate, "fail", redial_loss_words(LOSS_CERTIFICATE),
+        add(self, &certificate, "fail", loss_words(LOSS_CERTIFICATE),
             _("Another device may have that address now. If the computer was reset, pair again."));
     else if (self->at_address != LOSS_UNREACHABLE)
         add(self, &certificate, "fail", _("The connection ended before one was shown."),

@@ -5,6 +5,7 @@ sources += files(
   'intake.c',
   'joining.c',
   'liaison.c',
+  'loss.c',
   'membership.c',
   'petitions.c',
   'probe.c',

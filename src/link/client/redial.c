@@ -1,7 +1,5 @@
 #include "link/client/redial.h"
 
-#include <glib/gi18n.h>
-
 /* clang-format off */
 static const Move moves[][4] = {
     /*                 connecting     connected      waiting       stopped */
@@ -13,24 +11,6 @@ static const Move moves[][4] = {
     [STIR_REFUSAL] = { MOVE_STOP,     MOVE_STOP,     MOVE_NOTHING, MOVE_NOTHING },
 };
 /* clang-format on */
-
-static const struct {
-    const char *name, *words;
-} losses[] = {
-    [LOSS_UNREACHABLE] = { "unreachable", N_("The computer cannot be reached.") },
-    [LOSS_CERTIFICATE] = { "certificate",
-                           N_("The certificate at that address does not match the link's, so the "
-                              "token was not sent.") },
-    [LOSS_RELAY] = { "relay", N_("The relay cannot be used.") },
-    [LOSS_NETWORK] = { "network", N_("The network dropped the connection.") },
-    [LOSS_CLOSED] = { "closed", N_("The computer closed the connection.") },
-    [LOSS_SILENT] = { "silent", N_("The computer stopped answering.") },
-    [LOSS_PROTOCOL] = { "protocol", N_("The computer broke the link's protocol.") },
-    [LOSS_AUTH] = { "auth", N_("The computer does not accept this pairing. Pair again there, and "
-                               "join with the new link.") },
-    [LOSS_VERSION] = { "version", N_("The computer speaks another version of the link. Update the "
-                                     "older of the two.") },
-};
 
 Move
 redial_move(DialState state, Stir stir, gboolean has_network)
@@ -68,16 +48,4 @@ redial_state_name(DialState state)
     static const char *const names[] = { "connecting", "connected", "waiting", "stopped" };
 
     return names[state];
-}
-
-const char *
-redial_loss_name(Loss loss)
-{
-    return losses[loss].name;
-}
-
-const char *
-redial_loss_words(Loss loss)
-{
-    return _(losses[loss].words);
 }

@@ -1,4 +1,4 @@
-/* When a client connects again and searches, and how it words a loss. Pure. */
+/* When a client connects again and searches. Pure. */
 #pragma once
 
 #include "link/client/route.h"
@@ -24,5 +24,3 @@ guint redial_retry_ms(guint failures);
 guint redial_search_pause_ms(guint searches);
 
 const char *redial_state_name(DialState state);
-const char *redial_loss_name(Loss loss);
-const char *redial_loss_words(Loss loss);

@@ -2,21 +2,7 @@
  * is the other end of the host's Carrier. Main thread only. */
 #pragma once
 
-#include "base/json.h"
-
-/* Why there is no link. */
-typedef enum {
-    LOSS_NONE,
-    LOSS_UNREACHABLE, /* Nothing took the connection, or the computer is not in the relay's room. */
-    LOSS_CERTIFICATE, /* Something did, but it is not the computer. */
-    LOSS_RELAY,       /* The relay cannot be reached, or has refused. */
-    LOSS_NETWORK,     /* The connection broke. */
-    LOSS_CLOSED,      /* The computer closed it. */
-    LOSS_SILENT,      /* The computer stopped answering. */
-    LOSS_PROTOCOL,    /* A line was too long, or a frame was faulty. */
-    LOSS_AUTH,        /* The token was refused. Trying again cannot mend this one or the next. */
-    LOSS_VERSION,
-} Loss;
+#include "link/client/loss.h"
 
 /* None is called from within an opener or an operation, and each may close the route. */
 typedef struct {

@@ -23,7 +23,7 @@ typedef struct {
     Needs needs;
 } Verb;
 
-json_t *
+static json_t *
 link_client_describe(const LinkClient *self)
 {
     return self->liaison ? liaison_describe(self->liaison)
@@ -137,7 +137,7 @@ on_address_probed(const json_t *pairing, Loss loss, const char *detail, gpointer
         quest_abandon(quest);
     } else if (loss != LOSS_NONE) {
         quest_refuse(quest, HOB_ERROR_FAILED, _("The address was not changed. %s"),
-                     redial_loss_words(loss));
+                     loss_words(loss));
     } else {
         json_set_string(quest->request, "do", "retry");
         quest->awaits = AWAITS_LINK;

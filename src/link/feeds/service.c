@@ -1,4 +1,5 @@
 /* Posts the cards of the services that are ticked, and polls them while somebody can see those. */
+#include "base/watch.h"
 #include "link/board.h"
 #include "link/feeds/feed.h"
 #include "link/services.h"
@@ -109,9 +110,7 @@ feeds_close(gpointer self)
     if (feeds->listener)
         bus_leave(feeds->household->with.bus, feeds->listener);
     feeds->listener = 0;
-    if (feeds->keys)
-        g_file_monitor_cancel(feeds->keys);
-    g_clear_object(&feeds->keys);
+    g_clear_pointer(&feeds->keys, watch_end);
     run(feeds, FALSE);
 }
 

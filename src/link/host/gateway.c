@@ -1,19 +1,23 @@
 #include "link/host/gateway.h"
 
 #include "base/error.h"
+#include "base/x509.h"
+#include "link/discovery/discovery.h"
 #include "link/host/locality.h"
+#include "link/host/pairings.h"
 #include "link/host/tls-carrier.h"
+#include "wire/socket/tcp.h"
 
 #include <glib/gi18n.h>
-#include <netinet/in.h>
 
-/* The backlog is long, so that a flood does not push a phone's attempt out of it. */
-enum { BACKLOG = 512, RESPITE_MS = 100 };
+enum { SPARE_PORTS = 9 };
 
 struct Gateway {
     Landing landing;
     GSocket *socket;
-    guint port, acceptor;
+    guint port;
+    Acceptor *acceptor; /* While it serves. */
+    Announcement *announcement;
 };
 
 Gateway *
@@ -22,50 +26,52 @@ gateway_new(LinkHost *host)
     return g_memdup2(&(Gateway){ { host, .admission = admission_new() } }, sizeof(Gateway));
 }
 
-/* For both families, where the system has IPv6. */
-static GSocket *
-open_socket(GError **error)
+GSocket *
+gateway_open_port(const Settings *settings, GError **error)
 {
-    g_autoptr(GSocket) both = g_socket_new(G_SOCKET_FAMILY_IPV6, G_SOCKET_TYPE_STREAM, 0, NULL);
+    guint port = settings_get_number(settings, "link_port");
+    g_autoptr(GError) failure = NULL;
 
-    if (both && g_socket_set_option(both, IPPROTO_IPV6, IPV6_V6ONLY, 0, NULL))
-        return g_steal_pointer(&both);
-    return g_socket_new(G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, error);
+    return tcp_listen_everywhere(port, &failure)
+               ?: error_null(
+                      error, HOB_ERROR_UNAVAILABLE,
+                      _("Cannot listen on port %u (%s). Free it, or choose another with “hob "
+                        "config set link_port NUMBER” and pair again."),
+                      port, failure->message);
 }
 
-static GSocketAddress *
-listen_on(GSocket *socket, guint port, GError **error)
+/* The next ones first, so that a phone finds the same port after a restart. */
+static GSocket *
+open_nearby(guint usual)
 {
-    g_autoptr(GInetAddress) any = g_inet_address_new_any(g_socket_get_family(socket));
-    g_autoptr(GSocketAddress) address = g_inet_socket_address_new(any, port);
+    GSocket *socket = NULL;
 
-    g_socket_set_blocking(socket, FALSE);
-    g_socket_set_listen_backlog(socket, BACKLOG);
-    return g_socket_bind(socket, address, TRUE, error) && g_socket_listen(socket, error)
-               ? g_socket_get_local_address(socket, error)
-               : NULL;
+    for (guint port = usual + 1; !socket && port <= usual + SPARE_PORTS; port++)
+        socket = tcp_listen_everywhere(port, NULL);
+    return socket ?: tcp_listen_everywhere(0, NULL);
 }
 
 gboolean
-gateway_listen(Gateway *gateway, guint port, GError **error)
+gateway_listen(Gateway *gateway, GError **error)
 {
+    const Settings *settings = gateway->landing.host->settings;
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GSocket) socket = open_socket(&failure);
-    g_autoptr(GSocketAddress) bound = socket ? listen_on(socket, port, &failure) : NULL;
 
-    if (!bound)
-        return error_set(error, HOB_ERROR_UNAVAILABLE,
-                         _("Cannot listen on port %u (%s). Free it, or choose another with “hob "
-                           "config set link_port NUMBER” and pair again."),
-                         port, failure->message);
-    gateway->socket = g_steal_pointer(&socket);
-    gateway->port = g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound));
+    gateway->socket = gateway_open_port(settings, &failure);
+    if (!gateway->socket && settings_source(settings, "link_port") == SOURCE_DEFAULT)
+        gateway->socket = open_nearby(settings_get_number(settings, "link_port"));
+    if (!gateway->socket) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    gateway->port = tcp_port(gateway->socket);
     return TRUE;
 }
 
 static void
-receive(Gateway *gateway, GSocket *socket)
+receive(GSocket *socket, gpointer data)
 {
+    Gateway *gateway = data;
     g_autoptr(GSocketAddress) remote = g_socket_get_remote_address(socket, NULL);
     GInetAddress *peer =
         remote ? g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(remote)) : NULL;
@@ -78,41 +84,32 @@ receive(Gateway *gateway, GSocket *socket)
     }
 }
 
-static gboolean start_accepting(gpointer data);
-
-static gboolean
-on_caller(GSocket *listener, GIOCondition condition, gpointer data)
+void
+gateway_announce(Gateway *gateway)
 {
-    Gateway *gateway = data;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GSocket) socket = g_socket_accept(listener, NULL, &error);
+    const Landing *landing = &gateway->landing;
 
-    if (socket)
-        receive(gateway, socket);
-    if (socket || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
-        return G_SOURCE_CONTINUE;
-    /* Out of descriptors, it would spin. */
-    gateway->acceptor = g_timeout_add(RESPITE_MS, start_accepting, gateway);
-    return G_SOURCE_REMOVE;
-}
+    if (!landing->certificate || !settings_is(landing->host->settings, "link_announce", "on")) {
+        g_clear_pointer(&gateway->announcement, discovery_withdraw);
+    } else if (!gateway->announcement) {
+        g_autofree char *name = pairings_desktop_name();
+        g_autofree char *fingerprint = x509_fingerprint(landing->certificate);
 
-static gboolean
-start_accepting(gpointer data)
-{
-    Gateway *gateway = data;
-    g_autoptr(GSource) source = g_socket_create_source(gateway->socket, G_IO_IN, NULL);
-
-    g_source_set_callback(source, G_SOURCE_FUNC(on_caller), gateway, NULL);
-    gateway->acceptor = g_source_attach(source, NULL);
-    return G_SOURCE_REMOVE;
+        gateway->announcement = discovery_announce(name, gateway->port, fingerprint);
+    }
 }
 
 void
 gateway_serve(Gateway *gateway, GTlsCertificate *certificate)
 {
+    GTlsCertificate *former = gateway->landing.certificate;
+
+    if (former && !g_tls_certificate_is_same(former, certificate))
+        g_clear_pointer(&gateway->announcement, discovery_withdraw);
     g_set_object(&gateway->landing.certificate, certificate);
-    if (gateway->socket && !gateway->acceptor)
-        start_accepting(gateway);
+    if (!gateway->acceptor)
+        gateway->acceptor = acceptor_new(gateway->socket, receive, gateway);
+    gateway_announce(gateway);
 }
 
 guint
@@ -124,7 +121,8 @@ gateway_port(const Gateway *gateway)
 void
 gateway_shut(Gateway *gateway)
 {
-    g_clear_handle_id(&gateway->acceptor, g_source_remove);
+    g_clear_pointer(&gateway->acceptor, acceptor_free);
+    g_clear_pointer(&gateway->announcement, discovery_withdraw);
     if (gateway->socket)
         g_socket_close(gateway->socket, NULL);
     g_clear_object(&gateway->socket);

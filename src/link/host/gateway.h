@@ -1,15 +1,24 @@
-/* The port on which phones arrive from the local network. Main thread only. */
+/* The port on which phones arrive from the local network, and its announcement there. Main thread
+ * only. */
 #pragma once
 
 #include "link/host/visit.h"
 
 typedef struct Gateway Gateway;
 
+/* Listens on `link_port` itself, as a gateway first tries to. */
+GSocket *gateway_open_port(const Settings *settings, GError **error);
+
 Gateway *gateway_new(LinkHost *host);
 
-/* Takes the port, or any free one for 0. Callers wait there until gateway_serve(). */
-gboolean gateway_listen(Gateway *gateway, guint port, GError **error);
+/* Takes `link_port` or, if the person has not chosen that, any other in its place. Callers then
+ * wait there until gateway_serve(). */
+gboolean gateway_listen(Gateway *gateway, GError **error);
 void gateway_serve(Gateway *gateway, GTlsCertificate *certificate);
+
+/* It is announced while it serves and `link_announce` is on. Call this when that may have changed.
+ */
+void gateway_announce(Gateway *gateway);
 
 /* 0 while it does not listen. */
 guint gateway_port(const Gateway *gateway);

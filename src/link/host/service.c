@@ -1,8 +1,7 @@
 /* The computer's end of the phone link. While `link` is off it has no socket, timer or thread. */
 #include "base/clock.h"
-#include "base/x509.h"
+#include "base/watch.h"
 #include "link/board.h"
-#include "link/discovery/discovery.h"
 #include "link/host/gateway.h"
 #include "link/host/keywork.h"
 #include "link/host/pairings.h"
@@ -14,13 +13,11 @@
 #include <glib/gi18n.h>
 
 /* When a phone was seen is kept only this exactly, to spare the keyring. */
-enum { RETRY_S = 5, SPARE_PORTS = 9, SEEN_PRECISION_MS = 10 * 60 * 1000 };
+enum { RETRY_S = 5, SEEN_PRECISION_MS = 10 * 60 * 1000 };
 
 typedef struct {
     LinkHost host;
     Gateway *gateway;
-    char *fingerprint; /* While the gateway serves. */
-    Announcement *announcement;
     Lane *lane;
     GCancellable *closing;
     gulong listener; /* While the link is on. */
@@ -122,30 +119,6 @@ adopt_phones(LinkHost *host, json_t *phones)
     }
 }
 
-static void
-update_announcement(Hosting *self)
-{
-    g_autofree char *name = pairings_desktop_name();
-
-    if (!self->fingerprint || !settings_is(self->host.settings, "link_announce", "on"))
-        g_clear_pointer(&self->announcement, discovery_withdraw);
-    else if (!self->announcement)
-        self->announcement =
-            discovery_announce(name, gateway_port(self->gateway), self->fingerprint);
-}
-
-/* With NULL, the gateway has stopped serving. */
-static void
-announce(Hosting *self, GTlsCertificate *certificate)
-{
-    g_autofree char *before = self->fingerprint;
-
-    self->fingerprint = certificate ? x509_fingerprint(certificate) : NULL;
-    if (g_strcmp0(before, self->fingerprint) != 0)
-        g_clear_pointer(&self->announcement, discovery_withdraw);
-    update_announcement(self);
-}
-
 /* Without its keys the link does not start. */
 static void
 adopt_certificate(Hosting *self, const Keywork *work)
@@ -153,10 +126,8 @@ adopt_certificate(Hosting *self, const Keywork *work)
     if (work->certificate) {
         g_clear_pointer(&self->problem, g_free);
         gateway_serve(self->gateway, work->certificate);
-        announce(self, work->certificate);
     } else if (work->error && g_str_equal(json_get_text(work->request, "do"), "open")) {
         gateway_shut(self->gateway);
-        announce(self, NULL);
         report(self, work->error);
     }
 }
@@ -251,9 +222,8 @@ use_relay(Hosting *self, gboolean is_used)
     if (is_used && !self->uses_relay) {
         self->keys = keystore_watch(read_access, self);
         read_access(self);
-    } else if (!is_used && self->keys) {
-        g_file_monitor_cancel(self->keys);
-        g_clear_object(&self->keys);
+    } else if (!is_used) {
+        g_clear_pointer(&self->keys, watch_end);
     }
     self->uses_relay = is_used;
     update_berths(self);
@@ -296,31 +266,16 @@ herald(const json_t *message, LinkCaps needs, gpointer data)
         phone_visit_tell(message, needs, link->data);
 }
 
-/* The next ones first, so that a phone finds the same port after a restart. */
-static gboolean
-listen_nearby(Gateway *gateway, guint usual)
-{
-    for (guint port = usual + 1; port <= usual + SPARE_PORTS; port++) {
-        if (gateway_listen(gateway, port, NULL))
-            return TRUE;
-    }
-    return gateway_listen(gateway, 0, NULL);
-}
-
-/* The port is taken at once, so that it is there when Hob says that it is ready. A port that the
- * person chose is waited for; in place of the usual one, any will do. */
+/* The port is taken at once, so that it is there when Hob says that it is ready. One that is in
+ * use is waited for. */
 static gboolean
 try_listening(gpointer data)
 {
     Hosting *self = data;
-    const Settings *settings = self->host.settings;
-    guint port = settings_get_number(settings, "link_port");
     g_autoptr(GError) error = NULL;
 
     g_clear_handle_id(&self->retry, g_source_remove);
-    if (gateway_listen(self->gateway, port, &error) ||
-        (settings_source(settings, "link_port") == SOURCE_DEFAULT &&
-         listen_nearby(self->gateway, port))) {
+    if (gateway_listen(self->gateway, &error)) {
         start_keywork(self, json_pack("{ss}", "do", "open"), NULL);
     } else {
         self->retry = g_timeout_add_seconds(RETRY_S, try_listening, self);
@@ -350,7 +305,6 @@ turn_off(Hosting *self, const char *reason)
     end_visits(&self->host, reason);
     use_relay(self, FALSE);
     gateway_shut(self->gateway);
-    announce(self, NULL);
     g_clear_pointer(&self->host.offers, offers_free);
     g_clear_handle_id(&self->grouping, g_source_remove);
     g_clear_handle_id(&self->retry, g_source_remove);
@@ -412,7 +366,7 @@ host_live(gpointer data, Settings *settings)
     if (settings_is(settings, "link", "on") && !self->listener)
         turn_on(self);
     use_relay(self, self->listener && offered & LINK_RELAY);
-    update_announcement(self);
+    gateway_announce(self->gateway);
 }
 
 /* docs/link-board.md has the requests. A keyring that failed is tried again only now, since it may

@@ -7,6 +7,7 @@
 #include "link/host/show.h"
 #include "link/protocol/cut.h"
 #include "link/protocol/limits.h"
+#include "link/protocol/rate.h"
 
 /* A phone that is awake pings three times in that. */
 enum { SUPERSEDED_IDLE_MS = 60 * 1000 };
@@ -33,8 +34,7 @@ struct PhoneVisit {
     LinkCaps caps;
     gint64 heard_ms, patience_ms;
     json_t *told;                    /* The last message of each type that replaces the last. */
-    gint64 diffs_ms[LINK_DIFF_RATE]; /* When the latest were asked for, as a ring. */
-    guint next_diff;
+    gint64 diffs_ms[LINK_DIFF_RATE]; /* When the latest were asked for. */
 };
 
 PhoneVisit *
@@ -275,14 +275,11 @@ take_diff_request(PhoneVisit *visit, const json_t *message)
 {
     const char *pill = json_get_text(message, "pillId");
     gint64 file = json_get_int(message, "fileId", -1);
-    gint64 *oldest_ms = &visit->diffs_ms[visit->next_diff];
 
     if (!*pill || strlen(pill) > LINK_PILL_BYTES || file < 0)
         return "invalid";
-    if (ABS(visit->heard_ms - *oldest_ms) < LINK_DIFF_RATE_MS)
+    if (!rate_admits(visit->diffs_ms, LINK_DIFF_RATE, LINK_DIFF_RATE_MS, visit->heard_ms))
         return "rate";
-    *oldest_ms = visit->heard_ms;
-    visit->next_diff = (visit->next_diff + 1) % LINK_DIFF_RATE;
 
     g_autoptr(json_t) diff = board_find_diff(visit->host->household->board, pill, file);
     g_autoptr(json_t) parts = show_diff(pill, file, diff);

@@ -1,1 +1,1 @@
-sources += files('caps.c', 'cut.c', 'framing.c', 'pairing-link.c', 'pairing-parse.c', 'request.c')
+sources += files('caps.c', 'cut.c', 'framing.c', 'pairing-link.c', 'pairing-parse.c', 'rate.c', 'request.c')

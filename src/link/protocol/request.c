@@ -9,7 +9,7 @@
 /* For all of a `question` but its questions. */
 enum { ENVELOPE_BYTES = 1024 };
 
-char *
+static char *
 request_fingerprint(const RequestOrigin *origin, const char *tool, const char *command)
 {
     g_autofree char *fields =

@@ -9,8 +9,6 @@ typedef struct {
     gint64 created_ms;
 } RequestOrigin;
 
-char *request_fingerprint(const RequestOrigin *origin, const char *tool, const char *command);
-
 /* It is marked truncated if it `is_partial`, or if a phone would not show all of it as it is. */
 json_t *request_approval(const RequestOrigin *origin, const char *tool, const char *command,
                          gboolean is_partial);

@@ -1,12 +1,12 @@
 #include "wire/socket/listener.h"
 
-#include "base/error.h"
+#include "base/watch.h"
 #include "wire/socket/certificate.h"
 #include "wire/socket/porch.h"
+#include "wire/socket/tcp.h"
 
 #include <glib/gi18n.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 
 /* Descriptors that are left for the rest of Hob. */
 enum { SPARE_FILES = 128, STATUS_UPGRADE_REQUIRED = 426 };
@@ -73,26 +73,12 @@ dismiss_if_revoked(gpointer data, gpointer value, gpointer tokens)
 }
 
 static void
-on_tokens_changed(GFileMonitor *monitor, GFile *file, GFile *other, GFileMonitorEvent event,
-                  gpointer data)
+on_tokens_changed(gpointer data)
 {
     Listener *listener = data;
 
-    if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT && event != G_FILE_MONITOR_EVENT_DELETED)
-        return;
     read_tokens(listener);
     g_hash_table_foreach(listener->stays, dismiss_if_revoked, listener->tokens);
-}
-
-static void
-watch_tokens(Listener *listener)
-{
-    g_autofree char *path = token_path();
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
-
-    listener->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (listener->monitor)
-        g_signal_connect(listener->monitor, "changed", G_CALLBACK(on_tokens_changed), listener);
 }
 
 static char *
@@ -212,8 +198,11 @@ on_request(SoupServer *http, SoupServerMessage *message, const char *path, GHash
 {
     Listener *listener = data;
 
-    if (!listener->monitor)
-        watch_tokens(listener);
+    if (!listener->monitor) {
+        g_autofree char *file = token_path();
+
+        listener->monitor = watch_file(file, on_tokens_changed, listener);
+    }
     read_tokens(listener);
 
     const Token *token = find_token(listener, message);
@@ -254,74 +243,6 @@ make_room(guint wanted)
     return MIN(wanted, files.rlim_cur > 2 * others ? files.rlim_cur - others : files.rlim_cur / 2);
 }
 
-static GInetAddress *
-parse_host(const char *host, GError **error)
-{
-    g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(host), "[]", ' '));
-
-    if (g_ascii_strcasecmp(bare, "localhost") == 0)
-        return g_inet_address_new_loopback(G_SOCKET_FAMILY_IPV4);
-    return g_inet_address_new_from_string(bare)
-               ?: error_null(error, HOB_ERROR_INVALID,
-                             _("Cannot listen on “%s”. Set listen to an IP address: 127.0.0.1 for "
-                               "this machine alone, or 0.0.0.0 for the network."),
-                             host);
-}
-
-static GSocket *
-open_socket(GInetAddress *host, guint port, GError **error)
-{
-    g_autoptr(GError) failure = NULL;
-    g_autofree char *name = g_inet_address_to_string(host);
-    g_autoptr(GSocketAddress) address = g_inet_socket_address_new(host, port);
-    g_autoptr(GSocket) socket = g_socket_new(g_inet_address_get_family(host), G_SOCKET_TYPE_STREAM,
-                                             G_SOCKET_PROTOCOL_TCP, &failure);
-
-    if (socket)
-        g_socket_set_listen_backlog(socket, SOMAXCONN);
-    if (socket && g_socket_bind(socket, address, TRUE, &failure) &&
-        g_socket_listen(socket, &failure))
-        return g_steal_pointer(&socket);
-    if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE))
-        return error_null(error, HOB_ERROR_UNAVAILABLE,
-                          _("Port %u of %s is taken by another program."), port, name);
-    return error_null(
-        error, HOB_ERROR_FAILED,
-        _("Cannot listen on port %u of %s (%s). Choose another port, or set listen to "
-          "an address of this machine."),
-        port, name, failure->message);
-}
-
-gboolean
-listener_probe(const char *host, guint port, GError **error)
-{
-    g_autoptr(GInetAddress) address = parse_host(host, error);
-    g_autoptr(GSocket) socket = address ? open_socket(address, port, error) : NULL;
-
-    return socket != NULL;
-}
-
-static char *
-describe(GSocket *socket, gboolean has_tls)
-{
-    g_autoptr(GSocketAddress) address = g_socket_get_local_address(socket, NULL);
-    g_autofree char *where = g_socket_connectable_to_string(G_SOCKET_CONNECTABLE(address));
-
-    return g_strconcat(has_tls ? "wss://" : "ws://", where, NULL);
-}
-
-static guint
-find_local_port(GSocket *socket)
-{
-    g_autoptr(GSocketAddress) address = g_socket_get_local_address(socket, NULL);
-    g_autofree char *host =
-        g_inet_address_to_string(g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(address)));
-
-    return g_str_equal(host, "127.0.0.1") || g_str_equal(host, "0.0.0.0")
-               ? g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(address))
-               : 0;
-}
-
 static SoupServer *
 start_http(Listener *listener)
 {
@@ -337,20 +258,27 @@ Listener *
 listener_new(const char *host, guint port, const Reception *reception, gpointer user_data,
              GError **error)
 {
-    g_autoptr(GInetAddress) address = parse_host(host, error);
-    g_autoptr(GSocket) socket = address ? open_socket(address, port, error) : NULL;
-    gboolean has_tls = socket && !g_inet_address_get_is_loopback(address);
-    g_autoptr(GTlsCertificate) certificate = has_tls ? certificate_get(error) : NULL;
+    g_autoptr(GSocket) socket = tcp_listen_at(host, port, error);
+    g_autoptr(GSocketAddress) bound = socket ? g_socket_get_local_address(socket, error) : NULL;
 
-    if (!socket || (has_tls && !certificate))
+    if (!bound)
         return NULL;
 
+    GInetAddress *address = g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(bound));
+    gboolean has_tls = !g_inet_address_get_is_loopback(address);
+    g_autoptr(GTlsCertificate) certificate = has_tls ? certificate_get(error) : NULL;
+    if (has_tls && !certificate)
+        return NULL;
+
+    g_autofree char *where = g_socket_connectable_to_string(G_SOCKET_CONNECTABLE(bound));
+    gboolean is_local =
+        g_str_has_prefix(where, "127.0.0.1:") || g_str_has_prefix(where, "0.0.0.0:");
     Listener *listener = g_new(Listener, 1);
     *listener = (Listener){
         .host = g_strdup(host),
         .port = port,
-        .local_port = find_local_port(socket),
-        .url = describe(socket, has_tls),
+        .local_port = is_local ? tcp_port(socket) : 0,
+        .url = g_strconcat(has_tls ? "wss://" : "ws://", where, NULL),
         .fingerprint = has_tls ? x509_fingerprint(certificate) : NULL,
         .max_connections = make_room(reception->max_connections),
         .reception = reception,
@@ -380,9 +308,7 @@ listener_free(Listener *listener)
         soup_server_remove_handler(listener->http, listener->site->path);
     soup_server_disconnect(listener->http);
     g_object_unref(listener->http);
-    if (listener->monitor)
-        g_file_monitor_cancel(listener->monitor);
-    g_clear_object(&listener->monitor);
+    g_clear_pointer(&listener->monitor, watch_end);
     g_clear_pointer(&listener->tokens, g_ptr_array_unref);
     g_hash_table_unref(listener->stays);
     g_free(listener->fingerprint);

@@ -30,13 +30,9 @@ typedef struct {
 Listener *listener_new(const char *host, guint port, const Reception *reception, gpointer user_data,
                        GError **error);
 
-/* Also serves the site, which must outlive it. Returns the port on which 127.0.0.1 reaches it, or
- * 0.
- */
+/* Also serves the site, which must outlive it. Returns its port, or 0 if 127.0.0.1 does not
+ * reach it. */
 guint listener_host(Listener *listener, Site *site);
-
-/* Whether it could listen there just now, with the same errors. */
-gboolean listener_probe(const char *host, guint port, GError **error);
 
 /* Stops listening. The connections that it handed over are their holders' to close. */
 void listener_free(Listener *listener);

@@ -5,5 +5,6 @@ sources += files(
   'dial.c',
   'listener.c',
   'porch.c',
+  'tcp.c',
   'token.c',
 )

@@ -1,8 +1,10 @@
 #include "wire/socket/porch.h"
 
+#include "wire/socket/tcp.h"
+
 #include <sys/socket.h>
 
-enum { TLS_HANDSHAKE_RECORD = 0x16, REST_MS = 100, MAX_HEAD_BYTES = 4096 };
+enum { TLS_HANDSHAKE_RECORD = 0x16, MAX_HEAD_BYTES = 4096 };
 
 /* Each TLS handshake holds one of the ten threads that GIO shares among all its users. */
 enum { MAX_HANDSHAKES = 6, HANDSHAKE_S = 4 };
@@ -11,7 +13,7 @@ struct Porch {
     GSocket *socket;
     GTlsCertificate *certificate;
     SoupServer *http;
-    GSource *accepting;
+    Acceptor *acceptor;
     GQueue waiting; /* The oldest first. */
     guint handshakes;
 };
@@ -20,26 +22,10 @@ typedef struct {
     Porch *porch;
     GSocket *socket;
     GSocketAddress *address; /* The very object that libsoup gives back with its messages. */
-    GSource *first_bytes;
-    guint patience;
+    guint first_bytes, patience;
     gboolean wants_tls;
     GIOStream *handshake; /* While it is being made. */
 } Waiter;
-
-static void
-drop_source(GSource *source)
-{
-    g_source_destroy(source);
-    g_source_unref(source);
-}
-
-static GSource *
-attach(GSource *source, GSourceFunc callback, gpointer user_data)
-{
-    g_source_set_callback(source, callback, user_data, NULL);
-    g_source_attach(source, NULL);
-    return source;
-}
 
 static void start_handshakes(Porch *porch);
 
@@ -58,7 +44,7 @@ forget(Waiter *waiter)
     g_queue_remove(&waiter->porch->waiting, waiter);
     if (waiter->handshake)
         end_handshake(waiter);
-    g_clear_pointer(&waiter->first_bytes, drop_source);
+    g_clear_handle_id(&waiter->first_bytes, g_source_remove);
     g_source_remove(waiter->patience);
     g_object_unref(waiter->address);
     g_object_unref(waiter->socket);
@@ -173,7 +159,7 @@ on_first_bytes(GSocket *socket, GIOCondition condition, gpointer data)
     guint8 first = 0;
     gboolean has_spoken = recv(g_socket_get_fd(socket), &first, 1, MSG_PEEK | MSG_DONTWAIT) == 1;
 
-    g_clear_pointer(&waiter->first_bytes, drop_source);
+    waiter->first_bytes = 0;
     waiter->wants_tls = first == TLS_HANDSHAKE_RECORD;
     if (!has_spoken || (waiter->wants_tls && !waiter->porch->certificate))
         send_away(waiter);
@@ -185,8 +171,9 @@ on_first_bytes(GSocket *socket, GIOCondition condition, gpointer data)
 }
 
 static void
-make_wait(Porch *porch, GSocket *socket)
+make_wait(GSocket *socket, gpointer data)
 {
+    Porch *porch = data;
     GSocketAddress *address = g_socket_get_remote_address(socket, NULL);
 
     if (!address)
@@ -195,42 +182,13 @@ make_wait(Porch *porch, GSocket *socket)
     if (porch->waiting.length >= PORCH_ROOM)
         send_away(g_queue_peek_head(&porch->waiting));
 
+    g_autoptr(GSource) reading = g_socket_create_source(socket, G_IO_IN, NULL);
     Waiter *waiter = g_new(Waiter, 1);
     *waiter = (Waiter){ porch, g_object_ref(socket), address };
     give_time(waiter, PORCH_PATIENCE_S);
-    waiter->first_bytes = attach(g_socket_create_source(socket, G_IO_IN, NULL),
-                                 G_SOURCE_FUNC(on_first_bytes), waiter);
+    g_source_set_callback(reading, G_SOURCE_FUNC(on_first_bytes), waiter, NULL);
+    waiter->first_bytes = g_source_attach(reading, NULL);
     g_queue_push_tail(&porch->waiting, waiter);
-}
-
-static gboolean start_accepting(gpointer data);
-
-static gboolean
-on_knock(GSocket *listening, GIOCondition condition, gpointer data)
-{
-    Porch *porch = data;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GSocket) socket = g_socket_accept(listening, NULL, &error);
-
-    if (socket) {
-        make_wait(porch, socket);
-    } else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK)) {
-        /* Out of descriptors, most likely. The socket stays readable, and would spin the loop. */
-        drop_source(porch->accepting);
-        porch->accepting = attach(g_timeout_source_new(REST_MS), start_accepting, porch);
-    }
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean
-start_accepting(gpointer data)
-{
-    Porch *porch = data;
-
-    g_clear_pointer(&porch->accepting, drop_source);
-    porch->accepting = attach(g_socket_create_source(porch->socket, G_IO_IN, NULL),
-                              G_SOURCE_FUNC(on_knock), porch);
-    return G_SOURCE_REMOVE;
 }
 
 Porch *
@@ -242,14 +200,14 @@ porch_new(GSocket *socket, GTlsCertificate *certificate, SoupServer *http)
     porch->http = g_object_ref(http);
     g_set_object(&porch->certificate, certificate);
     g_socket_set_blocking(socket, FALSE);
-    start_accepting(porch);
+    porch->acceptor = acceptor_new(socket, make_wait, porch);
     return porch;
 }
 
 void
 porch_free(Porch *porch)
 {
-    drop_source(porch->accepting);
+    acceptor_free(porch->acceptor);
     g_socket_close(porch->socket, NULL);
     for (GList *link = porch->waiting.head; link; link = link->next)
         ((Waiter *)link->data)->wants_tls = FALSE;

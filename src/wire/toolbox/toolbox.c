@@ -1,6 +1,7 @@
 /* The owner's MCP servers, as the registry's shelf. Its request is {name}: try that server. */
 #include "base/error.h"
 #include "base/text.h"
+#include "base/watch.h"
 #include "tools/groups.h"
 #include "tools/shelf.h"
 #include "wire/services.h"
@@ -61,22 +62,20 @@ on_settled(gpointer data)
 }
 
 static void
-on_file_changed(Toolbox *toolbox)
+on_file_changed(gpointer data)
 {
+    Toolbox *toolbox = data;
+
     g_clear_handle_id(&toolbox->settling, g_source_remove);
     toolbox->settling = g_timeout_add_once(SETTLE_MS, on_settled, toolbox);
 }
 
 static void
-watch_file(Toolbox *toolbox)
+watch_inventory(Toolbox *toolbox)
 {
     g_autofree char *path = inventory_path();
-    g_autofree char *target = realpath(path, NULL);
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), target ?: path);
 
-    toolbox->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (toolbox->monitor)
-        g_signal_connect_swapped(toolbox->monitor, "changed", G_CALLBACK(on_file_changed), toolbox);
+    toolbox->monitor = watch_file(path, on_file_changed, toolbox);
 }
 
 static void
@@ -140,7 +139,7 @@ supplier_for(Toolbox *toolbox, const char *group, GError **error)
         return error_null(error, HOB_ERROR_UNAVAILABLE, _("The MCP server “%s” cannot be used. %s"),
                           group, json_get_string(recipe, "problem") ?: _("It is disabled."));
     if (!toolbox->monitor)
-        watch_file(toolbox);
+        watch_inventory(toolbox);
     if (!g_hash_table_contains(toolbox->suppliers, group))
         g_hash_table_insert(toolbox->suppliers, g_strdup(group),
                             supplier_new(group, recipe, &toolbox->lingering));
@@ -274,9 +273,7 @@ toolbox_close(gpointer data)
     Toolbox *toolbox = data;
 
     toolbox->is_closed = TRUE;
-    if (toolbox->monitor)
-        g_file_monitor_cancel(toolbox->monitor);
-    g_clear_object(&toolbox->monitor);
+    g_clear_pointer(&toolbox->monitor, watch_end);
     g_clear_handle_id(&toolbox->settling, g_source_remove);
     g_hash_table_remove_all(toolbox->suppliers);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "link/relay/server/rooms.h"
+#include "wire/socket/tcp.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -33,16 +34,10 @@ listen_as_told(const RelayOptions *options, GError **error)
                           _("“%s” is no IP address. Give 0.0.0.0 or :: to listen on all."),
                           options->address);
 
-    g_autoptr(GSocket) socket =
-        g_socket_new(g_socket_address_get_family(address), G_SOCKET_TYPE_STREAM, 0, &failure);
-    if (socket)
-        g_socket_set_listen_backlog(socket, SOMAXCONN);
-    if (!socket || !g_socket_bind(socket, address, TRUE, &failure) ||
-        !g_socket_listen(socket, &failure))
-        return error_null(error, HOB_ERROR_UNAVAILABLE,
-                          _("The relay cannot listen (%s). Change --listen or --port."),
-                          failure->message);
-    return g_steal_pointer(&socket);
+    return tcp_listen(address, &failure)
+               ?: error_null(error, HOB_ERROR_UNAVAILABLE,
+                             _("The relay cannot listen (%s). Change --listen or --port."),
+                             failure->message);
 }
 
 static void
@@ -145,9 +140,8 @@ relay_serve(const RelayOptions *options, GError **error)
 {
     g_autoptr(Door) door = door_new(options, error);
     g_autoptr(GSocket) socket = door ? listen_as_told(options, error) : NULL;
-    g_autoptr(GSocketAddress) bound = socket ? g_socket_get_local_address(socket, error) : NULL;
 
-    if (!bound)
+    if (!socket)
         return FALSE;
 
     g_autoptr(GHashTable) rooms = rooms_new();
@@ -158,8 +152,7 @@ relay_serve(const RelayOptions *options, GError **error)
         return error_set(error, HOB_ERROR_FAILED, "%s", g_strerror(errno));
     watch(&server, &server.listener, EPOLL_CTL_ADD, EPOLLIN);
     watch(&server, &server.signals, EPOLL_CTL_ADD, EPOLLIN);
-    options->ready(g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound)),
-                   raise_file_limit());
+    options->ready(tcp_port(socket), raise_file_limit());
     while (!server.is_done)
         take_turn(&server);
     guests_clear(&server.guests);
