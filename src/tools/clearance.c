@@ -103,9 +103,7 @@ turn_away(Search *search, const char *how)
         { "timeout", "expired",
           "That needs the person's approval, and none came in time, so it was not done. Stop, and "
           "tell them what is left: they can ask you to go on." },
-        { "stopped", "interrupted",
-          "A stop came while that waited for approval, so it was not done. Do not try it again "
-          "unless the person asks." },
+        { "stopped", "interrupted", "Not done: a stop came first." },
         { "unattended", "unattended",
           "That needs the person's approval, and nobody could be asked, so it was not done. Stop, "
           "and tell them to ask again from a terminal, or with “hob run” running." },

@@ -275,7 +275,7 @@ def test_a_stop_withdraws_a_move_that_awaits_approval(hob, server, dog):
         hob.call("dog_stop")
         assert hob.pending() == []
         wait_until(lambda: len(server.requests) == 2, "the refusal")
-        assert "A stop came" in server.requests[-1].results[-1]["error"]
+        assert "a stop came first" in server.requests[-1].results[-1]["error"]
     assert not motions(dog)
 
 
