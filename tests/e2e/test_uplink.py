@@ -298,7 +298,7 @@ def test_todos_go_to_the_hub_and_outlive_its_absence(alone, hub):
 
     assert due["caller"] == "wake_turn"
     assert due["text"].endswith("Brew the tea")
-    assert "call todos" not in due["text"]
+    assert "use_tool" not in due["text"]
     assert (tea["todo"], tea["text"]) == ("t1", "The tea is brewing.")
     assert cat["text"] == "Feed the cat"
     assert "no connection to the hub" in cat["error"]

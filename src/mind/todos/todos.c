@@ -81,7 +81,9 @@ word_wake(const json_t *todo, const json_t *letter, gboolean is_for_hub)
         g_string_append(words, "It recurs, so leave it open unless it is needed no more.");
     else
         g_string_append_printf(
-            words, "Once it is dealt with, call todos with {\"action\":\"done\",\"id\":\"%s\"}.",
+            words,
+            "Once it is dealt with, call use_tool with "
+            "{\"name\":\"todos\",\"arguments\":{\"action\":\"done\",\"id\":\"%s\"}}.",
             id);
     append_task(words, todo);
     return g_string_free(words, FALSE);
