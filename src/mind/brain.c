@@ -304,6 +304,13 @@ brain_page_closed(Brain *brain, const char *title, gint64 seconds)
     take(brain, &(Trigger){ .kind = TRIGGER_PAGE_CLOSED, .facts = facts }, NULL, NULL, NULL, NULL);
 }
 
+void
+brain_interrupted(Brain *brain)
+{
+    if (!brain_is_remote(brain))
+        mind_note_interruption(brain->mind);
+}
+
 gboolean
 brain_stop(Brain *brain, const char *reason)
 {

@@ -67,5 +67,8 @@ void brain_call_ended(Brain *brain, const char *scene, const char *transcript);
 /* Starts no turn: the local mind learns of it with the person's next request. */
 void brain_page_closed(Brain *brain, const char *title, gint64 seconds);
 
+/* Likewise, that the person cut a spoken answer short. A remote brain has no word for it. */
+void brain_interrupted(Brain *brain);
+
 /* The person stops the task. Returns whether there was one. */
 gboolean brain_stop(Brain *brain, const char *reason);

@@ -272,6 +272,12 @@ mind_note_closed_page(Mind *mind, gint64 device, const json_t *facts)
     rooms_note_closed_page(mind->rooms, device, facts);
 }
 
+void
+mind_note_interruption(Mind *mind)
+{
+    rooms_note_interruption(mind->rooms, DEVICE_HERE);
+}
+
 static void
 enqueue(Mind *mind, Wish *wish)
 {

@@ -42,6 +42,9 @@ void mind_ask_from(Mind *mind, const Trigger *trigger, GAsyncReadyCallback done,
  */
 void mind_note_closed_page(Mind *mind, gint64 device, const json_t *facts);
 
+/* Likewise, that a spoken answer was cut short. */
+void mind_note_interruption(Mind *mind);
+
 /* A turn that nobody is waiting for. It queues behind the others, keeping its trust. Copies the
  * trigger; `done` may be NULL. A silent one leaves no trace in the conversation, and its events
  * carry no text. A notification's or a guest's is taken aside: see asides.h. */

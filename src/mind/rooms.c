@@ -7,7 +7,7 @@ enum { KEPT_ROOMS = 4, TITLE_CHARS = 120 };
 struct Rooms {
     const Faculties *with;
     GPtrArray *open;  /* The latest is last. */
-    GHashTable *news; /* By device. */
+    GHashTable *news; /* By device: an object with one line of each kind. */
 };
 
 static void
@@ -24,7 +24,7 @@ Rooms *
 rooms_new(const Faculties *with)
 {
     Rooms rooms = { with, g_ptr_array_new_with_free_func(room_free),
-                    g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free) };
+                    g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, json_release) };
 
     return g_memdup2(&rooms, sizeof rooms);
 }
@@ -71,6 +71,14 @@ rooms_enter(Rooms *rooms, gint64 device)
     return room;
 }
 
+static json_t *
+news_of(Rooms *rooms, gint64 device)
+{
+    if (!g_hash_table_contains(rooms->news, &device))
+        g_hash_table_insert(rooms->news, g_memdup2(&device, sizeof device), json_object());
+    return g_hash_table_lookup(rooms->news, &device);
+}
+
 void
 rooms_note_closed_page(Rooms *rooms, gint64 device, const json_t *facts)
 {
@@ -79,15 +87,25 @@ rooms_note_closed_page(Rooms *rooms, gint64 device, const json_t *facts)
                                        (json_int_t)json_get_int(facts, "seconds", 0));
     g_autofree char *line = json_to_text(page);
 
-    g_hash_table_insert(rooms->news, g_memdup2(&device, sizeof device),
-                        g_strconcat("\n\n[The person has closed a page] ", line, NULL));
+    json_set_printf(news_of(rooms, device), "page", "[The person has closed a page] %s", line);
+}
+
+void
+rooms_note_interruption(Rooms *rooms, gint64 device)
+{
+    json_set_string(news_of(rooms, device), "interruption",
+                    "[The person cut your last answer short, and did not hear its end]");
 }
 
 char *
 rooms_take_news(Rooms *rooms, gint64 device)
 {
-    char *news = g_strdup(g_hash_table_lookup(rooms->news, &device));
+    GString *news = g_string_new(NULL);
+    const char *kind;
+    json_t *line;
 
+    json_object_foreach(news_of(rooms, device), kind, line)
+        g_string_append_printf(news, "\n\n%s", json_string_value(line));
     g_hash_table_remove(rooms->news, &device);
-    return news;
+    return g_string_free(news, news->len == 0);
 }

@@ -20,5 +20,7 @@ Room *rooms_enter(Rooms *rooms, gint64 device);
 /* Only the last that was closed on each device is kept. */
 void rooms_note_closed_page(Rooms *rooms, gint64 device, const json_t *facts);
 
+void rooms_note_interruption(Rooms *rooms, gint64 device);
+
 /* What has happened there since the person's last request, for the model; or NULL. */
 char *rooms_take_news(Rooms *rooms, gint64 device);

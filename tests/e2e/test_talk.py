@@ -203,6 +203,8 @@ def test_the_person_interrupts_through_the_echo(alone, server, room, engines):
     converse(alone, room, speech("Tell me a story"))
     person.join()
     assert "What about Rome?" in server.requests[1].messages[-1]["content"]
+    assert "cut your last answer short" in server.requests[1].messages[-1]["content"]
+    assert "cut your last" not in server.requests[0].messages[-1]["content"]
     assert len(engines.spoken) < 20
 
 

@@ -151,6 +151,17 @@ parley_settle(Parley *parley)
     announce_state(parley);
 }
 
+/* The model would otherwise take all that it wrote for heard. */
+static void
+cut_short(const Parley *parley, const char *why)
+{
+    Talk *talk = parley->talk;
+
+    if (parley->answer && !parley->question && mouth_backlog(talk->mouth) > 0)
+        brain_interrupted(talk->household->with.brain);
+    mouth_hush(talk->mouth, why);
+}
+
 void
 parley_summon(Parley *parley)
 {
@@ -158,7 +169,7 @@ parley_summon(Parley *parley)
 
     begin(parley);
     talk->is_voiceless = FALSE;
-    mouth_hush(talk->mouth, "The person interrupted.");
+    cut_short(parley, "The person interrupted.");
     await(parley, PATIENCE_MS);
     if (parley->awaits && !talk_silence(talk))
         mouth_chime(talk->mouth);
@@ -177,7 +188,7 @@ void
 parley_dismiss(Parley *parley)
 {
     stop_listening(parley);
-    mouth_hush(parley->talk->mouth, "The person said to stop.");
+    cut_short(parley, "The person said to stop.");
     parley_settle(parley);
 }
 
@@ -247,7 +258,7 @@ take_words(Parley *parley, const char *words)
     Talk *talk = parley->talk;
 
     stop_listening(parley);
-    mouth_hush(talk->mouth, "The person interrupted.");
+    cut_short(parley, "The person interrupted.");
     bus_emit(
         talk->bus, "subtitle",
         json_pack("{so sb ss}", "text", json_text(words), "is_final", TRUE, "speaker", "person"));
