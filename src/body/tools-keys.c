@@ -114,6 +114,23 @@ enter_text(ToolCall *call, Glance *before, gboolean submit, GError **error)
     return describe_typed(&typing, &typed);
 }
 
+/* The record keeps a call's last intent. Unless the key commits, the text says more. */
+static gboolean
+press_enter_after_text(ToolCall *call, const Screen *screen, const GArray *enter, GError **error)
+{
+    Passage *passage = &call->passage;
+    g_autoptr(json_t) typing = json_incref(passage->about);
+
+    if (!hands_press(call, screen, enter, 1, error))
+        return FALSE;
+    if (typing &&
+        !g_str_equal(json_get_text(passage->about, "effect"), effect_name(EFFECT_COMMIT))) {
+        json_decref(passage->about);
+        passage->about = g_steal_pointer(&typing);
+    }
+    return TRUE;
+}
+
 static gboolean
 submit_typed(ToolCall *call, const Screen *typed_into, GError **error)
 {
@@ -131,7 +148,7 @@ submit_typed(ToolCall *call, const Screen *typed_into, GError **error)
     if (hands_types_commands(typed_into, control_with_focus(typed_into->root)) &&
         hands_types_commands(screen, control_with_focus(screen->root)))
         return body->ops->press(body, &g_array_index(enter, Chord, 0), 1, call->cancel, error);
-    return hands_press(call, screen, enter, 1, error);
+    return press_enter_after_text(call, screen, enter, error);
 }
 
 static json_t *

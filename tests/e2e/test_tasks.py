@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from harness.hob import eid_of, line_of, wait_until
 from harness.model_server import call, say
 
@@ -42,6 +44,26 @@ def test_a_file_saved_in_mousepad_is_right_on_disk(hob, server, tmp_path):
     assert [r for r in server.requests[-1].results if "error" in r] == []
     assert server.requests[-1].screen.split("|")[2].endswith("é.txt - Mousepad")
     assert path.read_bytes() == text.encode()
+
+
+@pytest.mark.full
+def test_enter_in_a_dialog_returns_what_follows_and_records_the_text(hob, server, tmp_path):
+    path = tmp_path / "list.txt"
+    server.script(
+        call("launch_app", label="No such app"),
+        call("launch_app", label="Mousepad"),
+        call("type_text", text="milk"),
+        call("press_keys", keys="ctrl+s"),
+        call("type_text", text=str(path), submit=True),
+        say("Saved."),
+    )
+    hob.output("ask", "Write a list")
+
+    assert server.requests[-1].results[-1].get("window_changed")
+    assert path.read_text() == "milk"
+    log = hob.output("log")
+    assert "Opening “No such app”" in log
+    assert "Type into “Name:”, and press Enter" in log
 
 
 def test_a_file_added_to_in_a_qt_editor_is_right_on_disk(hob, tmp_path):

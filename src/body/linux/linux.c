@@ -22,6 +22,8 @@
 
 #include <glib/gi18n.h>
 
+enum { DIALOG_CLOSING_MS = 500 };
+
 typedef struct {
     Body body;
     Desktop desktop;
@@ -191,6 +193,32 @@ linux_type(Body *body, const Typing *typing, Typed *typed, GCancellable *cancel,
                                  cancel, error);
 }
 
+/* After Enter, GTK shows a dialog's button pressed for 250 ms, in which the screen may well seem to
+ * have reacted and settled. */
+static gboolean
+await_dialog(Desktop *desktop, WindowId dialog, GCancellable *cancel, GError **error)
+{
+    Deadline deadline = deadline_after_ms(DIALOG_CLOSING_MS);
+
+    while (desktop->seat->ops->active(desktop->seat) == dialog && !deadline_passed(deadline)) {
+        if (!desktop_await_event(desktop, deadline, cancel, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+press_and_await(Desktop *desktop, const Chord *chords, gsize count, GCancellable *cancel,
+                GError **error)
+{
+    WindowId window = desktop->seen_window;
+    gboolean confirms =
+        g_strcmp0(chords[count - 1].name, "Return") == 0 && seat_is_dialog(desktop->seat, window);
+
+    return keyboard_press(desktop, chords, count, FALSE, cancel, error) &&
+           (!confirms || await_dialog(desktop, window, cancel, error));
+}
+
 static gboolean
 linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, GError **error)
 {
@@ -198,7 +226,7 @@ linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, 
 
     return desktop && end_action(desktop,
                                  curtain_check(desktop, NULL, error) &&
-                                     keyboard_press(desktop, chords, count, FALSE, cancel, error),
+                                     press_and_await(desktop, chords, count, cancel, error),
                                  cancel, error);
 }
 
