@@ -32,6 +32,11 @@ export function messageOf(error) {
   return plainAdvice(textOf(error));
 }
 
+/** Nothing behind it can be used, so what must stay in reach moves into it. */
+function topModal() {
+  return [...document.querySelectorAll("dialog[open]")].pop();
+}
+
 /**
  * A passing message. A bad one stays until it is dismissed.
  * @param {Child} message
@@ -45,6 +50,7 @@ export function toast(message, tone = "") {
   }
   note.append(iconButton("close", _("Dismiss"), () => note.remove()));
   if (toasts.childElementCount === MAX_TOASTS) toasts.firstElementChild?.remove();
+  topModal()?.append(toasts);
   toasts.append(note);
   if (!tone) setTimeout(() => note.remove(), TOAST_MS);
 }
@@ -149,26 +155,19 @@ export function form(submit, ...children) {
   return element;
 }
 
-/** Nothing behind a modal can be used, so what must stay in reach follows the topmost. */
-function followTopmost() {
-  const top = [...document.querySelectorAll("dialog[open]")].pop();
-
-  (top ?? document.body).append(toasts);
-  emit("modal", { top });
-}
-
 /**
  * Shows a dialog, which is removed when it closes.
  * @param {HTMLDialogElement} dialog
  */
 export function showModal(dialog) {
   dialog.addEventListener("close", () => {
+    if (dialog.contains(toasts)) document.body.append(toasts);
     dialog.remove();
-    followTopmost();
+    emit("modal", { top: topModal() });
   });
   document.body.append(dialog);
   dialog.showModal();
-  followTopmost();
+  emit("modal", { top: dialog });
 }
 
 /**

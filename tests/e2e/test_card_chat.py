@@ -188,6 +188,10 @@ def test_a_folded_topic_becomes_a_card(headless, hob, server):
         expect(page.locator(".topic .bubble:visible")).to_have_text(
             ["You: plums", "You: more plums"]
         )
+        page.get_by_role("button", name="Go on with it").click()
+        expect(page.get_by_label("Your request")).to_have_value(
+            "Read back topic 1, and let us go on with it. "
+        )
         card.check("chat-topic")
         card.close()
 

@@ -149,7 +149,7 @@ export default {
         throw error;
       }
     });
-    const log = new Log(greeting(writing.focus));
+    const log = new Log(greeting(writing.focus), writing.draft);
     const scroller = h(
       "div",
       { class: "scroller", tabindex: 0, role: "region", "aria-label": _("Messages") },

@@ -203,6 +203,12 @@ export function composer(ask) {
   return {
     element,
     attach,
+    /** @param {string} text Goes before what has been typed. */
+    draft(text) {
+      words.value = `${text} ${words.value}`;
+      update();
+      words.focus();
+    },
     focus() {
       update();
       words.focus();

@@ -3,7 +3,7 @@ import { fill, h } from "../../dom.js";
 import { request } from "../../hob.js";
 import { icon } from "../../icons.js";
 import { button, sheet } from "../../ui.js";
-import { _, moment } from "../../words.js";
+import { _, moment, say } from "../../words.js";
 import { Exchange } from "./exchange.js";
 
 const PAGE_ROWS = 60;
@@ -28,10 +28,15 @@ export class Log {
   #before = 0;
   #showsPast = false;
   #blank;
+  #draft;
 
-  /** @param {HTMLElement} blank Shows while the conversation is empty. */
-  constructor(blank) {
+  /**
+   * @param {HTMLElement} blank Shows while the conversation is empty.
+   * @param {(text: string) => void} draft Begins a request for the person.
+   */
+  constructor(blank, draft) {
     this.#blank = blank;
+    this.#draft = draft;
   }
 
   /**
@@ -170,6 +175,8 @@ export class Log {
    * @param {Exchange[]} exchanges
    */
   #fold(topic, exchanges) {
+    // Without its title, which is the model's and must not pass for the person's words.
+    const resumption = _("Read back topic {id}, and let us go on with it.", topic);
     const card = h(
       "details",
       { class: "topic panel", open: this.#openTopics.has(topic.id) },
@@ -186,10 +193,18 @@ export class Log {
         h("time", { class: "soft small" }, moment(topic.ts)),
       ),
       exchanges.map(({ element }) => element),
-      button(_("Erase the topic"), () => this.#eraseTopic(topic), {
-        kind: "quiet",
-        icon: "remove",
-      }),
+      h(
+        "div",
+        { class: "row" },
+        button(_("Go on with it"), () => this.#draft(say(resumption)), {
+          kind: "quiet",
+          icon: "chat",
+        }),
+        button(_("Erase the topic"), () => this.#eraseTopic(topic), {
+          kind: "quiet",
+          icon: "remove",
+        }),
+      ),
     );
 
     card.addEventListener("toggle", () => this.#openTopics[card.open ? "add" : "delete"](topic.id));
