@@ -101,6 +101,9 @@ desk_word_commands(const json_t *question)
 
     if (json_get_bool(question, "deny_only"))
         return g_strdup_printf(_("Refuse it with “hob deny %s”."), id);
+    if (json_get_string(question, "offer"))
+        return g_strdup_printf(
+            _("Answer with “hob allow %s”, “hob allow --always %s” or “hob deny %s”."), id, id, id);
     return is_approval(question)
                ? g_strdup_printf(_("Answer with “hob allow %s” or “hob deny %s”."), id, id)
                : g_strdup_printf(_("Answer with “hob answer %s TEXT”."), id);

@@ -130,6 +130,16 @@ serve_usage(App *app, Peer *peer, json_t *request)
 }
 
 static void
+serve_log(App *app, Peer *peer, json_t *request)
+{
+    json_t *args = json_deep_copy(request);
+
+    if (json_get_bool(request, "worded"))
+        json_object_set_new(args, "doings", record_doings(app->registry));
+    store_run(app->store, record_list, args, on_served, peer);
+}
+
+static void
 serve_window(App *app, Peer *peer, json_t *request)
 {
     g_autoptr(GTask) reply = g_task_new(NULL, NULL, on_served, peer);
@@ -160,12 +170,18 @@ requests_serve(App *app, Peer *peer, json_t *request)
         gboolean needs_body;
         StoreWork work; /* Instead of `serve`. */
     } operations[] = {
-        { "ask", serve_ask, TRUE },        { "call", serve_call, TRUE },
-        { "tools", serve_tools, TRUE },    { "stop", serve_stop },
-        { "approvals", serve_approvals },  { "watch", serve_watch },
-        { "answer", serve_answer },        { "usage", serve_usage },
-        { "grants", .work = grants_list }, { "revoke", .work = grants_revoke },
-        { "log", .work = record_list },    { "card", serve_card },
+        { "ask", serve_ask, TRUE },
+        { "call", serve_call, TRUE },
+        { "tools", serve_tools, TRUE },
+        { "stop", serve_stop },
+        { "approvals", serve_approvals },
+        { "watch", serve_watch },
+        { "answer", serve_answer },
+        { "usage", serve_usage },
+        { "grants", .work = grants_list },
+        { "revoke", .work = grants_revoke },
+        { "log", serve_log },
+        { "card", serve_card },
         { "card.open", serve_window },
     };
     GError *error = NULL;

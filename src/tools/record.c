@@ -1,7 +1,9 @@
 #include "tools/record.h"
 
 #include "base/text.h"
+
 #include "store/capped.h"
+#include <glib/gi18n.h>
 
 enum { MAX_ERROR_CHARS = 300, TRIM_EVERY = 1000 };
 
@@ -42,10 +44,31 @@ record_write(Database *database, const json_t *entry, GError **error)
 }
 
 json_t *
+record_doings(const Registry *registry)
+{
+    g_autoptr(GPtrArray) offered =
+        registry_offered(registry, &(Caller){ TRUST_OWNER, PICTURES_ALWAYS });
+    json_t *doings = json_object();
+
+    for (guint i = 0; i < offered->len; i++) {
+        const Tool *tool = ((const Entry *)offered->pdata[i])->tool;
+
+        json_set_string(doings, tool->name, tool->doing ? _(tool->doing) : NULL);
+    }
+    return doings;
+}
+
+json_t *
 record_list(Database *database, const json_t *args, GError **error)
 {
     gint64 limit = json_get_int(args, "limit", RECORD_MAX_ENTRIES);
+    const json_t *doings = json_object_get(args, "doings");
+    json_t *entries = database_list(database, TABLE_RECORD, G_MAXINT64,
+                                    (guint)CLAMP(limit, 0, RECORD_MAX_ENTRIES), error);
+    json_t *entry;
+    gsize i;
 
-    return database_list(database, TABLE_RECORD, G_MAXINT64,
-                         (guint)CLAMP(limit, 0, RECORD_MAX_ENTRIES), error);
+    json_array_foreach(entries, i, entry)
+        json_set_string(entry, "doing", json_get_string(doings, json_get_text(entry, "tool")));
+    return entries;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "store/database.h"
-#include "tools/tool.h"
+#include "tools/registry.h"
 
 enum { RECORD_MAX_ENTRIES = 20000 };
 
@@ -17,5 +17,8 @@ void record_entry_close(json_t *entry, const char *outcome, const char *subject,
 /* StoreWork. Adds the entry, or replaces the one with its "id". Returns the id. */
 json_t *record_write(Database *database, const json_t *entry, GError **error);
 
-/* StoreWork: the last {limit} entries, newest first. */
+/* By each tool's name, what it does in the person's words: for entries that state no action. */
+json_t *record_doings(const Registry *registry);
+
+/* StoreWork: the last {limit} entries, newest first. With {doings}, each gets its "doing". */
 json_t *record_list(Database *database, const json_t *args, GError **error);

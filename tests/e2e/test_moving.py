@@ -236,7 +236,9 @@ def test_what_moves_is_counted_in_the_persons_words(old, new, file, server):
     old.output("ask", "Hi")
     counts = "2 log entries, 2 messages, 1 page."
     assert f"Exported: {counts}" in old.run("export", str(file)).stderr
-    assert f"Imported: {counts}" in new.run("import", str(file)).stderr
+    welcome = new.run("import", str(file)).stderr
+    assert f"Imported: {counts}" in welcome
+    assert "hob setup" in welcome
     assert "(a conversation, pages)" in refusal(new, "import", str(file))
     new.env["HOB_LANG"] = "zh"
     assert "1 个页面" in new.run("import", "--replace", str(file)).stderr

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "model/spending.h"
 #include "tools/grants.h"
-
-#include <glib/gi18n.h>
+#include "tools/record.h"
 
 enum { BATCH_ENTRIES = 200 };
 
@@ -69,16 +68,9 @@ search_record(Database *database, const json_t *args, GError **error)
 static void
 serve_record(App *app, const json_t *args, GTask *reply)
 {
-    g_autoptr(GPtrArray) offered =
-        registry_offered(app->registry, &(Caller){ TRUST_OWNER, PICTURES_ALWAYS });
-    json_t *search = json_deep_copy(args), *doings = json_object();
+    json_t *search = json_deep_copy(args);
 
-    for (guint i = 0; i < offered->len; i++) {
-        const Tool *tool = ((const Entry *)offered->pdata[i])->tool;
-
-        json_set_string(doings, tool->name, tool->doing ? _(tool->doing) : NULL);
-    }
-    json_object_set_new(search, "doings", doings);
+    json_object_set_new(search, "doings", record_doings(app->registry));
     store_run(app->store, search_record, search, card_pass_on, g_object_ref(reply));
 }
 

@@ -117,6 +117,7 @@ run_import(char **operands, GError **error)
     terminal_note(_("Imported: %s."), list);
     print_grants(json_object_get(report, "grants"));
     print_scenes(json_object_get(report, "scenes"));
+    terminal_note("%s", _("Settings and API keys do not move. To choose a model here: hob setup"));
     return EXIT_DONE;
 }
 

@@ -55,7 +55,8 @@ print_entry(const json_t *entry)
     const char *subject = json_get_string(entry, "subject");
     const char *place = json_get_string(entry, "site") ?: json_get_string(entry, "app");
     g_autofree char *time = word_time(entry);
-    g_autoptr(GString) line = g_string_new(action ? action : json_get_string(entry, "tool"));
+    const char *doing = json_get_string(entry, "doing") ?: json_get_string(entry, "tool");
+    g_autoptr(GString) line = g_string_new(action ?: doing);
     json_t *detail;
     gsize i;
 
@@ -78,8 +79,10 @@ show_log(char **operands, GError **error)
     if (count < 1)
         return error_set(error, HOB_ERROR_INVALID, "%s", _("--count must be at least 1."));
 
-    g_autoptr(json_t) newest_first = command_request(
-        json_pack("{ss si}", "op", "log", "limit", all ? RECORD_MAX_ENTRIES : count), error);
+    g_autoptr(json_t) newest_first =
+        command_request(json_pack("{ss si sb}", "op", "log", "limit",
+                                  all ? RECORD_MAX_ENTRIES : count, "worded", !as_json),
+                        error);
     g_autoptr(json_t) entries = json_array();
     if (!newest_first)
         return EXIT_FAILED;

@@ -65,7 +65,7 @@ run_until_signalled(char *(*begin)(Remote *remote, GError **error), gboolean sho
 static char *
 greet(Remote *remote, GError **error)
 {
-    return g_strdup(_("Hob is listening. Use “hob ask” or “hob chat”; Ctrl-C ends it."));
+    return g_strdup(_("Hob is running. Use “hob ask” or “hob chat”; Ctrl-C ends it."));
 }
 
 static int
