@@ -282,12 +282,6 @@ journal_follow_strikes(History *history, const json_t *struck)
     history->intact = 0;
 }
 
-static void
-append_to(json_t *state, const char *key, json_t *value)
-{
-    json_array_append_new(json_ensure_array(state, key), value);
-}
-
 static gboolean
 strike(Database *database, gint64 device, LineTest matches, const json_t *row, GError **error)
 {
@@ -303,7 +297,8 @@ strike(Database *database, gint64 device, LineTest matches, const json_t *row, G
         if (matches(history_line(history, i), row)) {
             i = history_turn_start(history, i);
             if (i < finished)
-                append_to(state, "struck", turn_key(history_line(history, i)));
+                json_array_append_new(json_ensure_array(state, "struck"),
+                                      turn_key(history_line(history, i)));
             history_remove(history, i, history_turn_end(history, i));
         }
     }
@@ -311,7 +306,8 @@ strike(Database *database, gint64 device, LineTest matches, const json_t *row, G
     if (history->intact == json_array_size(rows))
         return TRUE;
     json_set_int(state, "epoch", 0);
-    append_to(state, "forebears", json_integer(json_get_int(state, "stamp", 0)));
+    json_array_append_new(json_ensure_array(state, "forebears"),
+                          json_integer(json_get_int(state, "stamp", 0)));
 
     g_autoptr(json_t) changed = journal_rows(history);
     return write_rows(database, device, state, history->intact, changed, error) != 0;

@@ -1,5 +1,6 @@
 /* Chat completions: what comes back. Servers agree on little here, so nothing is assumed of a
  * call's id or index: either may be missing, constant, or new on every fragment. */
+#include "base/json-members.h"
 #include "base/text.h"
 #include "model/chat.h"
 
@@ -136,11 +137,8 @@ absorb_reasoning(Draft *draft, const json_t *delta)
         if (thought && draft->reasoning_field == fields[i])
             g_string_append(draft->reasoning, thought);
     }
-    if (json_array_size(details) > 0) {
-        if (!json_object_get(draft->replay, "reasoning_details"))
-            json_object_set_new(draft->replay, "reasoning_details", json_array());
-        json_array_extend(json_object_get(draft->replay, "reasoning_details"), details);
-    }
+    if (json_array_size(details) > 0)
+        json_array_extend(json_ensure_array(draft->replay, "reasoning_details"), details);
     if (json_is_object(extra))
         json_object_set(draft->replay, "extra_content", extra);
 }

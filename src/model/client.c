@@ -256,7 +256,7 @@ send_adapting(Client *client, const ModelRequest *request, Refusal *refusal, GCa
 }
 
 static gboolean
-may_pass(const GError *error)
+is_transient(const GError *error)
 {
     return is_model_error(error, MODEL_ERROR_RATE) || is_model_error(error, MODEL_ERROR_SERVER) ||
            g_error_matches(error, HOB_ERROR, HOB_ERROR_NETWORK);
@@ -297,7 +297,7 @@ client_ask(Client *client, const ModelRequest *request, GCancellable *cancel, GE
             reply->origin = g_strdup(client->origin);
             return reply;
         }
-        if (retry == MAX_RETRIES || !may_pass(failure)) {
+        if (retry == MAX_RETRIES || !is_transient(failure)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
         }

@@ -42,8 +42,9 @@ on_event(const char *kind, json_t *data, gpointer user_data)
 
     if (g_str_equal(kind, "turn.start") || g_str_equal(kind, "turn.end")) {
         /* A review touches no app. */
-        doorway->in_turn = g_str_equal(kind, "turn.start") &&
-                           g_strcmp0(json_get_string(data, "caller"), "silent_turn") != 0;
+        doorway->in_turn =
+            g_str_equal(kind, "turn.start") &&
+            g_strcmp0(json_get_string(data, "caller"), trust_name(TRUST_SILENT_TURN)) != 0;
     } else if (g_str_equal(kind, "tool.start") && is_action(doorway, data)) {
         doorway->actions++;
     } else if (g_str_equal(kind, "tool.end") && is_action(doorway, data) && doorway->actions > 0) {

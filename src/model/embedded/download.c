@@ -129,7 +129,7 @@ fetch_rest(Transfer *transfer, GError **error)
 }
 
 static gboolean
-may_pass(const GError *error)
+is_transient(const GError *error)
 {
     return g_error_matches(error, HOB_ERROR, HOB_ERROR_NETWORK) ||
            g_error_matches(error, HOB_ERROR, HOB_ERROR_TIMED_OUT);
@@ -150,7 +150,7 @@ fetch_with_retries(Transfer *transfer, GError **error)
 
         fruitless = transfer->length > furthest ? 0 : fruitless + 1;
         furthest = MAX(furthest, transfer->length);
-        if (!may_pass(failure) || fruitless == MAX_FRUITLESS_TRIES) {
+        if (!is_transient(failure) || fruitless == MAX_FRUITLESS_TRIES) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return FALSE;
         }
