@@ -1,6 +1,10 @@
 """The core as the Android app starts it, with a stand-in for the Java shell."""
 
 import base64
+import socket
+import threading
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -53,6 +57,31 @@ def test_what_is_shared_is_attached_and_not_sent(hob, server, headless):
         expect(page.get_by_text("Hello.")).to_be_visible()
         card.close()
     assert b"All about medlar.txt" in server.requests[0].raw
+
+
+@pytest.mark.full
+def test_the_cards_port_is_never_free_while_hob_reopens(hob, headless):
+    reopened, taken = threading.Event(), threading.Event()
+
+    def covet(port):
+        while not reopened.wait(0.001):
+            with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+                taken.set()
+
+    with app_shell(hob), closing(cards.Card(headless, hob)) as card:
+        port = urlsplit(card.open("chat").url).port
+        threading.Thread(target=covet, args=[port], daemon=True).start()
+        card.page.evaluate(
+            """async () => {
+                const { on, request } = await import("./hob.js");
+                const back = new Promise((resolve) => on("hello", resolve));
+                await request("data.reset", { ticket: "t" });
+                await back;
+            }"""
+        )
+        reopened.set()
+        assert not taken.is_set()
+        assert card.request("state")["android"]
 
 
 @pytest.mark.full
