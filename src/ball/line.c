@@ -1,18 +1,37 @@
 #include "ball/line.h"
 
+#include "base/language.h"
+
 #include <fcntl.h>
+#include <gdk/gdk.h>
+#include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { DESCRIPTOR = 3 };
 
 static Channel *channel;
 
-gboolean
-line_is_there(void)
+void
+line_prepare(const char *program)
 {
     struct stat status;
 
-    return fstat(DESCRIPTOR, &status) == 0 && S_ISSOCK(status.st_mode);
+    if (fstat(DESCRIPTOR, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+        g_printerr("%s is started by Hob.\n", program);
+        exit(2);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    language_apply(NULL);
+    g_set_prgname(program);
+    gdk_set_program_class(program);
+}
+
+void
+line_hush(void)
+{
+    if (!g_getenv("G_MESSAGES_DEBUG") && !freopen("/dev/null", "w", stderr))
+        _exit(1);
 }
 
 void

@@ -3,8 +3,12 @@
 
 #include "base/channel.h"
 
-/* FALSE if Hob did not start this program. */
-gboolean line_is_there(void);
+/* First in main(): what all of Hob's programs with a window do before they start GTK. It exits
+ * unless Hob has started this one. */
+void line_prepare(const char *program);
+
+/* For a program whose libraries chatter, and would do so in the terminal of “hob run”. */
+void line_hush(void);
 
 void line_open(ChannelHandler handler, gpointer user_data);
 void line_close(void);

@@ -11,8 +11,6 @@
 #include "base/aside.h"
 #include "base/language.h"
 
-#include <signal.h>
-
 typedef struct {
     const char *memory;
     json_t *face;
@@ -99,10 +97,8 @@ on_message(json_t *message, gpointer user_data)
 static gboolean
 open_display(void)
 {
-    g_set_prgname(BALL_PROGRAM);
     g_setenv("GDK_GL", "disable", TRUE); /* Or GDK loads a driver just to choose its visuals. */
     style_prepare();
-    gdk_set_program_class(BALL_PROGRAM);
     /* XWayland would let it place itself on GNOME, but there no click falls through it. */
     gdk_set_allowed_backends("wayland,x11");
     return gtk_init_check(NULL, NULL);
@@ -149,11 +145,9 @@ decline(void)
 int
 main(int argc, char **argv)
 {
-    if (argc != 2 || !line_is_there()) {
-        g_printerr(BALL_PROGRAM " is started by “hob run”.\n");
+    line_prepare(BALL_PROGRAM);
+    if (argc != 2)
         return 2;
-    }
-    signal(SIGPIPE, SIG_IGN);
     if (open_display())
         perform(argv[1]);
     else

@@ -9,8 +9,6 @@
 #include "base/wait.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
-#include <stdio.h>
 
 /* A camera's first frames are too dark or too bright, and a model would describe just that. */
 enum { EXPOSURE_MS = 1500 };
@@ -112,17 +110,8 @@ on_message(json_t *message, gpointer unused)
 int
 main(void)
 {
-    if (!line_is_there()) {
-        g_printerr(CAMERA_PROGRAM " is started by Hob.\n");
-        return 2;
-    }
-    /* Plugins chatter, and would do so in the terminal of “hob run”. */
-    if (!g_getenv("G_MESSAGES_DEBUG") && !freopen("/dev/null", "w", stderr))
-        return 1;
-    signal(SIGPIPE, SIG_IGN);
-    language_apply(NULL);
-    g_set_prgname(CAMERA_PROGRAM);
-    gdk_set_program_class(CAMERA_PROGRAM);
+    line_prepare(CAMERA_PROGRAM);
+    line_hush();
     if (!gtk_init_check(NULL, NULL))
         return 1;
     line_open(on_message, NULL);

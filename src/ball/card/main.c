@@ -5,8 +5,6 @@
 #include "base/language.h"
 
 #include <gdk/gdkx.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 /* Made by the build, from data/. */
@@ -157,29 +155,14 @@ build(Stage *stage)
     g_signal_connect(stage->window, "key-press-event", G_CALLBACK(on_key), stage);
 }
 
-/* WebKit's processes chatter, and would do so in the terminal of “hob run”. */
-static void
-hush(void)
-{
-    if (!g_getenv("G_MESSAGES_DEBUG") && !freopen("/dev/null", "w", stderr))
-        _exit(1);
-}
-
 int
 main(void)
 {
     Stage stage = { 0 };
 
-    if (!line_is_there()) {
-        g_printerr(CARD_PROGRAM " is started by “hob card”.\n");
-        return 2;
-    }
-    hush();
-    signal(SIGPIPE, SIG_IGN);
+    line_prepare(CARD_PROGRAM);
+    line_hush();
     umask(S_IRWXG | S_IRWXO); /* What it saves is private. */
-    language_apply(NULL);
-    g_set_prgname(CARD_PROGRAM);
-    gdk_set_program_class(CARD_PROGRAM);
     view_prepare();
     if (!gtk_init_check(NULL, NULL))
         return 1;
