@@ -1,6 +1,6 @@
 #include "app/card/card.h"
 
-#include "app/card/files.h"
+#include "app/card/assets.h"
 #include "app/card/passes.h"
 #include "app/card/tab.h"
 #include "base/error.h"
@@ -16,7 +16,7 @@ enum { MAX_TABS = 32, CLOSE_SIGNED_OUT = 4401 };
 struct Card {
     Site site;
     Tabs tabs;
-    Files *files;
+    Assets *assets;
     gulong bus_listener; /* While it lives. */
     guint port;          /* On the server, or else on `own`. */
     guint moving;
@@ -51,13 +51,13 @@ answer(Site *site, SoupServerMessage *message, const char *path)
     g_autofree char *origin = g_strconcat("http://", host, NULL);
 
     if (!is_own_host(message, host))
-        files_refuse(message, SOUP_STATUS_FORBIDDEN, "Use the address from `hob card --url`.\n");
+        assets_refuse(message, SOUP_STATUS_FORBIDDEN, "Use the address from `hob card --url`.\n");
     else if (!g_str_equal(soup_server_message_get_method(message), "GET"))
-        files_refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "Only GET is served.\n");
+        assets_refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "Only GET is served.\n");
     else if (!g_str_equal(path, SOCKET_PATH))
-        files_answer(card->files, message, path, host);
+        assets_answer(card->assets, message, path, host);
     else if (g_strcmp0(soup_message_headers_get_one(headers, "Origin"), origin) != 0)
-        files_refuse(message, SOUP_STATUS_FORBIDDEN, "This is for the card alone.\n");
+        assets_refuse(message, SOUP_STATUS_FORBIDDEN, "This is for the card alone.\n");
     else
         return TRUE;
     return FALSE;
@@ -142,7 +142,7 @@ on_event(const char *kind, json_t *data, gpointer user_data)
 Card *
 card_new(App *app)
 {
-    return g_memdup2(&(Card){ { CARD_PATH, answer, welcome, moved }, { app }, files_new() },
+    return g_memdup2(&(Card){ { CARD_PATH, answer, welcome, moved }, { app }, assets_new() },
                      sizeof(Card));
 }
 
@@ -157,7 +157,7 @@ answer_for_tenant(Site *site, SoupServerMessage *message, const char *path)
 {
     if (own.tenant)
         return answer(&own.tenant->site, message, path);
-    files_refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "Try again later.\n");
+    assets_refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "Try again later.\n");
     return FALSE;
 }
 
@@ -227,7 +227,7 @@ card_keep_port(const Card *card)
 char *
 card_offer(Card *card, GBytes *bytes, const char *type, const char *policy)
 {
-    return files_offer(card->files, bytes, type, policy);
+    return assets_offer(card->assets, bytes, type, policy);
 }
 
 void
@@ -259,6 +259,6 @@ card_is_at_work(const Card *card)
 void
 card_free(Card *card)
 {
-    files_free(card->files);
+    assets_free(card->assets);
     g_free(card);
 }

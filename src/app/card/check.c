@@ -2,9 +2,9 @@
 #include "app/autostart.h"
 #include "app/card/request.h"
 #include "app/health/android.h"
-#include "app/health/errand.h"
 #include "app/health/health.h"
 #include "app/health/remedy.h"
+#include "app/health/subcommand.h"
 #include "app/health/welcome.h"
 #include "base/error.h"
 #include "base/framework.h"
@@ -21,11 +21,11 @@ on_acted(GObject *source, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GTask) reply = data;
     GError *error = NULL;
-    g_autoptr(Errand) errand = errand_finish(result, &error);
+    g_autoptr(Subcommand) subcommand = subcommand_finish(result, &error);
 
-    if (errand && !errand->succeeded)
-        error_set(&error, HOB_ERROR_FAILED, "%s", errand->notes);
-    card_reply(reply, errand ? json_pack("{ss}", "said", errand->notes) : NULL, error);
+    if (subcommand && !subcommand->succeeded)
+        error_set(&error, HOB_ERROR_FAILED, "%s", subcommand->notes);
+    card_reply(reply, subcommand ? json_pack("{ss}", "said", subcommand->notes) : NULL, error);
 }
 
 static void
@@ -36,8 +36,8 @@ serve_act(App *app, const json_t *args, GTask *reply)
     if (framework_is_attached())
         android_fix(json_get_string(args, "action"), reply);
     else if (words)
-        errand_run((const char *const *)words, g_task_get_cancellable(reply), on_acted,
-                   g_object_ref(reply));
+        subcommand_run((const char *const *)words, g_task_get_cancellable(reply), on_acted,
+                       g_object_ref(reply));
     else
         g_task_return_new_error(reply, HOB_ERROR, HOB_ERROR_INVALID, "There is no such action.");
 }

@@ -1,12 +1,12 @@
 sources += files(
   'agents.c',
   'android.c',
+  'assets.c',
   'card.c',
   'chat.c',
   'check.c',
   'computer.c',
   'data.c',
-  'files.c',
   'folders.c',
   'hub.c',
   'looks.c',

@@ -1,7 +1,7 @@
 #include "app/health/health.h"
 
 #include "app/health/android.h"
-#include "app/health/errand.h"
+#include "app/health/subcommand.h"
 #include "base/error.h"
 #include "base/framework.h"
 #include "base/paths.h"
@@ -39,12 +39,12 @@ on_checked(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(GTask) task = data;
     gboolean has_probes = GPOINTER_TO_INT(g_task_get_task_data(task));
     GError *error = NULL;
-    g_autoptr(Errand) errand = errand_finish(result, &error);
-    g_autoptr(json_t) findings = errand ? json_loads(errand->output, 0, NULL) : NULL;
+    g_autoptr(Subcommand) subcommand = subcommand_finish(result, &error);
+    g_autoptr(json_t) findings = subcommand ? json_loads(subcommand->output, 0, NULL) : NULL;
 
-    if (errand && !json_is_array(findings))
+    if (subcommand && !json_is_array(findings))
         error_set(&error, HOB_ERROR_FAILED,
-                  _("The self-check did not finish. Try “hob doctor”. %s"), errand->notes);
+                  _("The self-check did not finish. Try “hob doctor”. %s"), subcommand->notes);
     if (error) {
         g_task_return_error(task, error);
         return;
@@ -66,5 +66,5 @@ health_check(const char *part, GCancellable *cancel, GAsyncReadyCallback done, g
     gboolean has_probes = g_str_equal(part, "probes") || g_str_equal(part, "start");
 
     g_task_set_task_data(task, GINT_TO_POINTER(has_probes), NULL);
-    errand_run((const char *[]){ "doctor", "--part", part, NULL }, cancel, on_checked, task);
+    subcommand_run((const char *[]){ "doctor", "--part", part, NULL }, cancel, on_checked, task);
 }

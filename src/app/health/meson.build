@@ -1,7 +1,6 @@
 sources += files(
   'android-device.c',
   'android.c',
-  'errand.c',
   'fixes.c',
   'grants.c',
   'health.c',
@@ -9,6 +8,7 @@ sources += files(
   'remedy.c',
   'screen.c',
   'sound.c',
+  'subcommand.c',
   'welcome.c',
   'well.c',
 )

@@ -1,7 +1,7 @@
 sources += files(
+  'diagnosis.c',
   'dialer.c',
   'fetching.c',
-  'inquest.c',
   'intake.c',
   'joining.c',
   'liaison.c',

@@ -1,7 +1,7 @@
 /* The phone's end of the link. Until a computer is joined it has no socket, timer or thread. A Hob
  * that does not live connects for the length of a command. docs/link-board.md has the requests. */
 #include "link/board.h"
-#include "link/client/inquest.h"
+#include "link/client/diagnosis.h"
 #include "link/client/joining.h"
 #include "link/client/membership.h"
 #include "link/client/petitions.h"
@@ -123,7 +123,7 @@ serve_checks(LinkClient *self, Quest *quest)
 {
     g_autoptr(json_t) state = link_client_describe(self);
 
-    inquest_hold(quest, dialer_pairing(dialer_of(self)), state, counts_cgnat(self));
+    diagnosis_start(quest, dialer_pairing(dialer_of(self)), state, counts_cgnat(self));
 }
 
 static void

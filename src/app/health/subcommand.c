@@ -1,11 +1,11 @@
-#include "app/health/errand.h"
+#include "app/health/subcommand.h"
 
 void
-errand_free(Errand *errand)
+subcommand_free(Subcommand *subcommand)
 {
-    g_free(errand->output);
-    g_free(errand->notes);
-    g_free(errand);
+    g_free(subcommand->output);
+    g_free(subcommand->notes);
+    g_free(subcommand);
 }
 
 static char *
@@ -32,13 +32,14 @@ on_ended(GObject *source, GAsyncResult *result, gpointer data)
         return;
     }
 
-    Errand errand = { g_subprocess_get_successful(child), text_of(output), text_of(notes) };
-    g_task_return_pointer(task, g_memdup2(&errand, sizeof errand), (GDestroyNotify)errand_free);
+    Subcommand subcommand = { g_subprocess_get_successful(child), text_of(output), text_of(notes) };
+    g_task_return_pointer(task, g_memdup2(&subcommand, sizeof subcommand),
+                          (GDestroyNotify)subcommand_free);
 }
 
 void
-errand_run(const char *const *words, GCancellable *cancel, GAsyncReadyCallback done,
-           gpointer user_data)
+subcommand_run(const char *const *words, GCancellable *cancel, GAsyncReadyCallback done,
+               gpointer user_data)
 {
     g_autoptr(GTask) task = g_task_new(NULL, cancel, done, user_data);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -58,8 +59,8 @@ errand_run(const char *const *words, GCancellable *cancel, GAsyncReadyCallback d
         g_task_return_error(task, error);
 }
 
-Errand *
-errand_finish(GAsyncResult *result, GError **error)
+Subcommand *
+subcommand_finish(GAsyncResult *result, GError **error)
 {
     return g_task_propagate_pointer(G_TASK(result), error);
 }

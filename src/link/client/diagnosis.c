@@ -1,4 +1,4 @@
-#include "link/client/inquest.h"
+#include "link/client/diagnosis.h"
 
 #include "link/client/probe.h"
 #include "link/client/redial.h"
@@ -18,7 +18,7 @@ typedef struct {
     Loss at_address;
     gboolean is_announced, has_moved;
     GPtrArray *candidates; /* Their probes. */
-} Inquest;
+} Diagnosis;
 
 typedef struct {
     const char *id, *title;
@@ -32,7 +32,8 @@ static const Check acceptance = { "pairing", N_("The pairing and the version") }
 static const Check relay = { "relay", N_("The relay") };
 
 static void
-add(const Inquest *self, const Check *check, const char *level, const char *detail, const char *fix)
+add(const Diagnosis *self, const Check *check, const char *level, const char *detail,
+    const char *fix)
 {
     json_array_append_new(self->checks,
                           json_pack("{ss ss ss ss ss}", "id", check->id, "level", level, "title",
@@ -40,7 +41,7 @@ add(const Inquest *self, const Check *check, const char *level, const char *deta
 }
 
 static void
-conclude(Inquest *self)
+conclude(Diagnosis *self)
 {
     g_autoptr(GString) report = g_string_new("Hob " HOB_VERSION ", link v1\n");
     json_t *check;
@@ -69,7 +70,7 @@ on_relay_probed(const json_t *probed, Loss loss, const char *detail, gpointer se
 /* A probe and the link would take each other's seat, so a link that uses the relay, or is about to
  * try it again, speaks for it. */
 static void
-check_relay(Inquest *self)
+check_relay(Diagnosis *self)
 {
     const json_t *tried = json_object_get(self->state, "relay_loss");
     gboolean is_faulty = g_str_equal(json_get_text(tried, "why"), loss_name(LOSS_RELAY));
@@ -89,7 +90,7 @@ check_relay(Inquest *self)
 }
 
 static void
-check_pairing(const Inquest *self)
+check_pairing(const Diagnosis *self)
 {
     const char *why = json_get_text(json_object_get(self->state, "loss"), "why");
 
@@ -107,7 +108,7 @@ check_pairing(const Inquest *self)
 }
 
 static void
-check_certificate(const Inquest *self)
+check_certificate(const Diagnosis *self)
 {
     if (self->at_address == LOSS_NONE || self->has_moved)
         add(self, &certificate, "ok", _("It matches."), NULL);
@@ -125,7 +126,7 @@ check_certificate(const Inquest *self)
 static void
 on_search_over(const GError *error, gpointer data)
 {
-    Inquest *self = data;
+    Diagnosis *self = data;
     gboolean is_needed = self->at_address != LOSS_NONE && !json_get_bool(self->state, "connected");
 
     if (self->has_moved)
@@ -153,7 +154,7 @@ on_search_over(const GError *error, gpointer data)
 static void
 on_candidate_probed(const json_t *probed, Loss loss, const char *detail, gpointer data)
 {
-    Inquest *self = data;
+    Diagnosis *self = data;
 
     self->has_moved = loss == LOSS_NONE;
     if (self->has_moved)
@@ -163,7 +164,7 @@ on_candidate_probed(const json_t *probed, Loss loss, const char *detail, gpointe
 static void
 on_candidate(const char *host, guint port, gpointer data)
 {
-    Inquest *self = data;
+    Diagnosis *self = data;
 
     self->is_announced = TRUE;
     if (self->at_address == LOSS_NONE)
@@ -188,7 +189,7 @@ static void
 on_address_probed(const json_t *probed, Loss loss, const char *unused, gpointer data)
 {
     static const SearchHandlers handlers = { on_candidate, on_search_over };
-    Inquest *self = data;
+    Diagnosis *self = data;
     gboolean answers = loss != LOSS_UNREACHABLE;
     g_autofree char *host = blur(json_get_text(probed, "host"));
     g_autofree char *detail =
@@ -212,7 +213,7 @@ on_address_probed(const json_t *probed, Loss loss, const char *unused, gpointer 
 }
 
 static void
-check_network(const Inquest *self)
+check_network(const Diagnosis *self)
 {
     if (sentry_sees_local_network())
         add(self, &network, "ok", _("Wi-Fi or a cable is up."), NULL);
@@ -226,7 +227,7 @@ check_network(const Inquest *self)
 static void
 drop(gpointer data)
 {
-    g_autofree Inquest *self = data;
+    g_autofree Diagnosis *self = data;
 
     g_clear_pointer(&self->probe, probe_free);
     g_clear_pointer(&self->search, discovery_stop);
@@ -237,16 +238,16 @@ drop(gpointer data)
 }
 
 void
-inquest_hold(Quest *quest, json_t *pairing, json_t *state, gboolean cgnat)
+diagnosis_start(Quest *quest, json_t *pairing, json_t *state, gboolean cgnat)
 {
-    Inquest *self = g_new(Inquest, 1);
+    Diagnosis *self = g_new(Diagnosis, 1);
 
-    *self = (Inquest){ quest,
-                       json_incref(pairing),
-                       json_incref(state),
-                       json_array(),
-                       cgnat,
-                       .candidates = g_ptr_array_new_with_free_func(probe_free) };
+    *self = (Diagnosis){ quest,
+                         json_incref(pairing),
+                         json_incref(state),
+                         json_array(),
+                         cgnat,
+                         .candidates = g_ptr_array_new_with_free_func(probe_free) };
     quest->work = self;
     quest->drop = drop;
     check_network(self);

@@ -6,4 +6,4 @@
 #include "link/client/quest.h"
 
 /* `state` is the topic `joined`, just after an attempt to connect. */
-void inquest_hold(Quest *quest, json_t *pairing, json_t *state, gboolean cgnat);
+void diagnosis_start(Quest *quest, json_t *pairing, json_t *state, gboolean cgnat);

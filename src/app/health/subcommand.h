@@ -7,12 +7,12 @@
 typedef struct {
     gboolean succeeded;
     char *output, *notes; /* Standard output, and standard error. */
-} Errand;
+} Subcommand;
 
 /* `words` come after the program's name. Cancelling ends the child. */
-void errand_run(const char *const *words, GCancellable *cancel, GAsyncReadyCallback done,
-                gpointer user_data);
-Errand *errand_finish(GAsyncResult *result, GError **error);
-void errand_free(Errand *errand);
+void subcommand_run(const char *const *words, GCancellable *cancel, GAsyncReadyCallback done,
+                    gpointer user_data);
+Subcommand *subcommand_finish(GAsyncResult *result, GError **error);
+void subcommand_free(Subcommand *subcommand);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Errand, errand_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subcommand, subcommand_free)

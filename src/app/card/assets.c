@@ -1,4 +1,4 @@
-#include "app/card/files.h"
+#include "app/card/assets.h"
 
 #include "app/card/passes.h"
 #include "base/language.h"
@@ -18,12 +18,12 @@ enum { OFFER_LIFETIME_S = 60 };
 /* Made by the build, from web/. */
 GResource *web_get_resource(void);
 
-struct Files {
+struct Assets {
     GHashTable *offers; /* By path. */
 };
 
 typedef struct {
-    Files *files;
+    Assets *assets;
     char *path, *type, *policy;
     GBytes *bytes;
     guint expiry;
@@ -46,39 +46,39 @@ withdraw(gpointer data)
 {
     const Offer *offer = data;
 
-    g_hash_table_remove(offer->files->offers, offer->path);
+    g_hash_table_remove(offer->assets->offers, offer->path);
     return G_SOURCE_REMOVE;
 }
 
-Files *
-files_new(void)
+Assets *
+assets_new(void)
 {
-    return g_memdup2(&(Files){ g_hash_table_new_full(g_str_hash, g_str_equal, NULL, offer_free) },
-                     sizeof(Files));
+    return g_memdup2(&(Assets){ g_hash_table_new_full(g_str_hash, g_str_equal, NULL, offer_free) },
+                     sizeof(Assets));
 }
 
 void
-files_free(Files *files)
+assets_free(Assets *assets)
 {
-    g_hash_table_unref(files->offers);
-    g_free(files);
+    g_hash_table_unref(assets->offers);
+    g_free(assets);
 }
 
 char *
-files_offer(Files *files, GBytes *bytes, const char *type, const char *policy)
+assets_offer(Assets *assets, GBytes *bytes, const char *type, const char *policy)
 {
     g_autofree char *secret = pass_random();
     Offer *offer = g_new(Offer, 1);
 
     *offer = (Offer){
-        .files = files,
+        .assets = assets,
         .path = g_strconcat(OFFER_PATH, secret, NULL),
         .type = g_strdup(type),
         .policy = g_strdup(policy ?: NOTHING_ALLOWED),
         .bytes = g_bytes_ref(bytes),
         .expiry = g_timeout_add_seconds(OFFER_LIFETIME_S, withdraw, offer),
     };
-    g_hash_table_insert(files->offers, offer->path, offer);
+    g_hash_table_insert(assets->offers, offer->path, offer);
     return g_strdup(offer->path);
 }
 
@@ -106,7 +106,7 @@ respond(SoupServerMessage *message, guint status, GBytes *bytes, const char *typ
 }
 
 void
-files_refuse(SoupServerMessage *message, guint status, const char *why)
+assets_refuse(SoupServerMessage *message, guint status, const char *why)
 {
     g_autoptr(GBytes) text = g_bytes_new_static(why, strlen(why));
 
@@ -141,10 +141,10 @@ load(const char *path)
 }
 
 void
-files_answer(Files *files, SoupServerMessage *message, const char *path, const char *host)
+assets_answer(Assets *assets, SoupServerMessage *message, const char *path, const char *host)
 {
     const char *name = g_str_equal(path, CARD_PATH "/") ? CARD_PATH "/index.html" : path;
-    Offer *offer = g_hash_table_lookup(files->offers, path);
+    Offer *offer = g_hash_table_lookup(assets->offers, path);
     g_autoptr(GBytes) bytes = load(name);
     g_autofree char *policy = g_strdup_printf(CARD_POLICY, host);
 
@@ -156,6 +156,6 @@ files_answer(Files *files, SoupServerMessage *message, const char *path, const c
     } else if (g_str_equal(path, CARD_PATH)) {
         soup_server_message_set_redirect(message, SOUP_STATUS_FOUND, CARD_PATH "/");
     } else {
-        files_refuse(message, SOUP_STATUS_NOT_FOUND, "There is nothing here.\n");
+        assets_refuse(message, SOUP_STATUS_NOT_FOUND, "There is nothing here.\n");
     }
 }
