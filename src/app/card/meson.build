@@ -7,7 +7,7 @@ sources += files(
   'check.c',
   'computer.c',
   'data.c',
-  'folders.c',
+  'files.c',
   'hub.c',
   'looks.c',
   'meetings.c',
