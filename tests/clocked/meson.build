@@ -7,6 +7,6 @@ executable(
 )
 
 # Hob looks for its companions beside itself.
-foreach companion : ['hob-diary', 'hob-pulse.so']
+foreach companion : ['hob-diary', 'hob-failsafe', 'hob-pulse.so', 'hob-serial.so']
   run_command('ln', '-sf', '../..' / companion, meson.current_build_dir(), check: true)
 endforeach

@@ -60,6 +60,8 @@ def test_what_is_missing_is_a_soft_error(computer, hob):
     assert "GeoClue" in soft_error(hob, "get_location")
     assert "No camera" in soft_error(hob, "scan_code")
     assert hob.call("read_sensors") == {"light_lux": "no sensor", "accel_mps2": "no sensor"}
+    hob.env["HOB_LANG"] = "zh"
+    assert "没有电池" in soft_error(hob, "get_battery")
 
 
 def test_the_kernel_stands_in_for_the_services(computer, hob):
