@@ -6,11 +6,19 @@ import { _ } from "./words.js";
 
 /** @typedef {import("./words.js").Words} Words */
 
-/** The installed apps' names, as far as this device can tell. */
-export async function installedApps() {
+/** @typedef {{value: string, label?: string}} Suggestion */
+
+/**
+ * The installed apps, as far as this device can tell.
+ * @param {boolean} [byPackage]
+ * @returns {Promise<Suggestion[]>}
+ */
+export async function installedApps(byPackage) {
   const { apps = [] } = await request("scenes.apps").catch(() => ({}));
 
-  return apps.map((/** @type {any} */ app) => app.label);
+  return apps.map((/** @type {any} */ { label, pkg }) =>
+    byPackage ? { value: pkg, label } : { value: label },
+  );
 }
 
 /**
@@ -19,10 +27,12 @@ export async function installedApps() {
  * @param {Words} what.label
  * @param {Words} [what.help]
  * @param {string[]} [what.names]
- * @param {Promise<string[]>} [what.suggestions]
+ * @param {Promise<Suggestion[]>} [what.suggestions]
  */
 export function namesField({ label, help, names = [], suggestions }) {
   const chosen = new Set(names);
+  /** @type {Suggestion[]} */
+  let known = [];
   const offers = h("datalist", { id: newId() });
   const input = h("input", { list: suggestions && offers.id, autocomplete: "off" });
   const chips = h("div", { class: "row names" });
@@ -44,8 +54,16 @@ export function namesField({ label, help, names = [], suggestions }) {
     return h("span", {}, name, iconButton("close", _("Remove {name}", { name }), remove));
   }
 
+  /** A label stands for its value, unless two have it. */
+  function typed() {
+    const text = input.value.trim();
+    const meant = known.filter((one) => one.label?.toLowerCase() === text.toLowerCase());
+
+    return meant.length === 1 ? meant[0].value : text;
+  }
+
   function add() {
-    if (input.value.trim()) chosen.add(input.value.trim());
+    if (typed()) chosen.add(typed());
     input.value = "";
     draw();
     input.focus();
@@ -60,9 +78,9 @@ export function namesField({ label, help, names = [], suggestions }) {
   const line = h("div", { class: "row adding" });
   input.replaceWith(line, chips);
   line.append(input, button(_("Add"), add), offers);
-  suggestions?.then((all) => offers.append(...all.map((value) => h("option", { value }))));
+  suggestions?.then((all) => offers.append(...(known = all).map((one) => h("option", one))));
   draw();
-  return { element, names: () => [...new Set([...chosen, input.value.trim()])].filter(Boolean) };
+  return { element, names: () => [...new Set([...chosen, typed()])].filter(Boolean) };
 }
 
 /**

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { installedApps, namesField } from "../editing.js";
 import { request } from "../hob.js";
+import { state } from "../state.js";
 import { button, field, sheet, toast } from "../ui.js";
 import { _, say } from "../words.js";
 
@@ -89,7 +90,9 @@ export function editEntry(entry) {
     ...slots("imported_note").filter(({ isStored }) => isStored),
   ];
   const sites = namesField({ label: _("Sites"), names: entry?.sites });
-  const apps = namesField({ label: _("Apps"), names: entry?.apps, suggestions: installedApps() });
+  // On a phone any app can take another's label, so only its package binds.
+  const suggestions = installedApps(state.android);
+  const apps = namesField({ label: _("Apps"), names: entry?.apps, suggestions });
 
   async function submit() {
     const all = [...login, ...codes, ...card, ...rest];
