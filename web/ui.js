@@ -233,21 +233,24 @@ export function empty(title, advice, ...more) {
  * Saves something as a file.
  * @param {string} name
  * @param {Blob | string} what A string is the path of an offer.
+ * @returns {Promise<boolean>} False if it is known not to have been saved.
  */
-export function download(name, what) {
+export async function download(name, what) {
   if (state.android) {
-    attempt(async () => {
+    let saved = false;
+
+    await attempt(async () => {
       const content = typeof what === "string" ? { path: what } : { text: await what.text() };
 
-      toast(
-        (await request("android.save", { name, ...content })).saved ? _("Saved") : _("Not saved"),
-      );
+      ({ saved } = await request("android.save", { name, ...content }));
+      toast(saved ? _("Saved") : _("Not saved"));
     });
-    return;
+    return saved;
   }
 
   const href = typeof what === "string" ? what : URL.createObjectURL(what);
 
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+  return true;
 }

@@ -48,11 +48,9 @@ async function exportAll() {
       "data.export",
       sealed.checked ? { passphrase: passphrase.value } : {},
     );
-    download(
-      `hob-${new Date().toLocaleDateString("sv")}.${sealed.checked ? "sealed" : "json"}`,
-      path,
-    );
-    said = _("Exported: {things}.", { things: holds });
+    const name = `hob-${new Date().toLocaleDateString("sv")}.${sealed.checked ? "sealed" : "json"}`;
+
+    if (await download(name, path)) said = _("Exported: {things}.", { things: holds });
   }
 
   await sheet(
@@ -147,9 +145,10 @@ async function reset() {
         _("Settings, API keys, MCP servers, and other programs' tokens"),
       ]),
       fate("", _("Stays"), [
-        _("Downloaded models and voices"),
         _("Exports and pages that you saved"),
-        _("The autostart entry and the GNOME extension"),
+        ...(state.android
+          ? [_("What you have allowed Hob in Android's settings")]
+          : [_("Downloaded models and voices"), _("The autostart entry and the GNOME extension")]),
       ]),
     ),
     field(_("Type “{word}” to confirm", { word }), typed),
