@@ -29,8 +29,12 @@ const VIEWS = new Map([
   ["link address HOST", ["computer/connection", _("Change the address")]],
   ["hook install", ["agents", _("Agents")]],
   ["grants", ["trust/grants", _("Grants")]],
+  ["export FILE", ["data", _("Your data")]],
   ["usage", ["trust/usage", _("Usage")]],
 ]);
+
+/** On a phone, these are meant for its computer. */
+const ELSEWHERE = /^(?:link pair|token certificate|relay key)/;
 
 // A command is in quotes, or ends its sentence. A key in quotes or in a path is somebody's own text.
 // Escapes stand for the marks that xgettext would take for the start of a string.
@@ -49,6 +53,8 @@ function labelOf(key) {
  * @returns {Piece[] | undefined} Nothing, if the card has no place for it.
  */
 function reworded({ verb, command = "", key }) {
+  if (state.android && ELSEWHERE.test(command)) return undefined;
+
   const setting = key ?? /^config (?:un)?set (\w+)/.exec(command)?.[1] ?? "";
   const name = labelOf(setting);
   const [place, title] = name
@@ -59,8 +65,23 @@ function reworded({ verb, command = "", key }) {
   return title ? [{ words: verb ? opening() : "" }, { words: say(title), place }] : undefined;
 }
 
-/** @param {string} text */
-function piecesOf(text) {
+/**
+ * A phone has nowhere to type a command that the card has no place for.
+ * @param {string} text
+ */
+function followable(text) {
+  const kept = text.split(/(?<=[.?!]\s|[。？！\n])/).filter((sentence) => {
+    const { command } = COMMAND.exec(sentence)?.groups ?? {};
+
+    return !command || ELSEWHERE.test(command) || reworded({ command });
+  });
+
+  return kept.join("").trimEnd() || text;
+}
+
+/** @param {string} advice */
+function piecesOf(advice) {
+  const text = state.android ? followable(advice) : advice;
   /** @type {Piece[]} */
   const pieces = [];
   let done = 0;

@@ -1,5 +1,7 @@
 #include "base/bus.h"
 
+#include "base/advice.h"
+
 /* Counted, since an event from a lane may still be queued when the bus is freed. */
 struct Bus {
     GThread *main_thread;
@@ -86,7 +88,9 @@ bus_notice(Bus *bus, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    bus_emit(bus, "notice", json_pack("{so}", "text", json_text(text)));
+
+    g_autofree char *fitted = advice_fit(text);
+    bus_emit(bus, "notice", json_pack("{so}", "text", json_text(fitted)));
 }
 
 void

@@ -1,5 +1,6 @@
 sources += files(
   'address.c',
+  'advice.c',
   'bounds.c',
   'bus.c',
   'cancellation.c',

@@ -1,6 +1,7 @@
 #include "store/keystore.h"
 
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/json.h"
 #include "base/paths.h"
 #include "base/watch.h"
@@ -74,6 +75,11 @@ keystore_get(const char *name, char **secret, GCancellable *cancel, GError **err
         return FALSE;
     if (!id || *secret)
         return TRUE;
+    if (framework_is_attached())
+        return error_set(error, HOB_ERROR_UNAVAILABLE,
+                         _("Android's Keystore does not open the key “%s”. Restart the phone, and "
+                           "do not clear Hob's data."),
+                         name);
     /* Only a setting can be typed in again. */
     if (setting_find(name, NULL))
         return error_set(error, HOB_ERROR_UNAVAILABLE,

@@ -1,6 +1,7 @@
 #include "vault/vault.h"
 
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/paths.h"
 #include "base/wait.h"
 #include "store/keyring.h"
@@ -96,6 +97,10 @@ fetch_key(Vault *vault, const char *sealed, GCancellable *cancel, GError **error
     }
     if (g_cancellable_set_error_if_cancelled(cancel, error))
         return FALSE;
+    if (place == KEY_IN_KEYRING && framework_is_attached())
+        return error_set(error, HOB_ERROR_UNAVAILABLE, "%s",
+                         _("Android's Keystore does not open the vault's key. Restart the phone, "
+                           "and do not clear Hob's data."));
     return error_set(error, HOB_ERROR_UNAVAILABLE,
                      place == KEY_IN_KEYRING
                          ? _("The key to the vault %s is in the system's keyring, which is now "

@@ -72,8 +72,9 @@ function remedyButton({ setting, view, action, label } = {}, after) {
  * @param {Finding} finding
  */
 function advice({ fix, remedy }) {
+  if (state.android) return plainAdvice(fix);
   if (!remedy) return fix;
-  if (!remedy.command || state.android) return plainAdvice(fix);
+  if (!remedy.command) return plainAdvice(fix);
 
   const at = fix.lastIndexOf(remedy.command);
   if (at < 0) return fix;
@@ -101,12 +102,14 @@ export function markedRow({ id, level }, ...children) {
  * @param {() => unknown} [after] Follows a remedy that Hob has carried out.
  */
 export function findingRow(finding, after) {
+  const detail = finding.remedy || state.android ? plainAdvice(finding.detail) : finding.detail;
+
   return markedRow(
     finding,
     h(
       "div",
       { class: "grow" },
-      h("p", { class: "detail" }, finding.remedy ? plainAdvice(finding.detail) : finding.detail),
+      h("p", { class: "detail" }, detail),
       finding.fix && h("p", { class: "soft small" }, advice(finding)),
     ),
     remedyButton(finding.remedy, after),

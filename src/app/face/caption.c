@@ -1,6 +1,7 @@
 #include "app/face/caption.h"
 
 #include "app/face/presence.h"
+#include "base/advice.h"
 #include "base/text.h"
 #include "voice/moods/script.h"
 
@@ -96,8 +97,10 @@ on_turn_end(Caption *caption, const json_t *data, gint64 now)
     if (!presence_shows_turn(data) || !says(data, "caller", "user_turn") ||
         json_get_bool(data, "stopped"))
         return FALSE;
-    if (json_get_string(data, "error"))
-        return show(caption, "system", json_get_text(data, "error"), now);
+
+    g_autofree char *error = advice_fit(json_get_string(data, "error"));
+    if (error)
+        return show(caption, "system", error, now);
     return show_unspoken(caption, json_get_text(data, "answer"), now);
 }
 

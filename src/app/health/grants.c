@@ -32,7 +32,8 @@ check_accessibility(json_t *findings, const json_t *grants)
                _("Tap the grey switch once. Then, in App info, open the menu at the top and choose "
                  "“Allow restricted settings”."),
                "%s",
-               _("If that switch is grey, Android restricts it for apps from outside a store."));
+               _("The accessibility switch may be grey: Android restricts it for apps from "
+                 "outside a store."));
     checks_offer_fix(findings, "app");
 }
 

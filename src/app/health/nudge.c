@@ -2,6 +2,7 @@
 
 #include "app/health/health.h"
 #include "app/health/welcome.h"
+#include "base/advice.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -62,7 +63,8 @@ word_troubles(const json_t *findings)
             if (finding_level(finding) != level || ++count > MAX_LINES)
                 continue;
 
-            g_autofree char *line = text_one_line(json_get_text(finding, "detail"), MAX_LINE_CHARS);
+            g_autofree char *detail = advice_fit(json_get_text(finding, "detail"));
+            g_autofree char *line = text_one_line(detail, MAX_LINE_CHARS);
             g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
         }
     }

@@ -5,6 +5,7 @@
 #include "app/pocket/pulse.h"
 #include "app/pocket/suitor.h"
 #include "app/services.h"
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/framework.h"
 #include "link/discovery/nsd.h"
@@ -101,7 +102,9 @@ pocket_ask_client(Pocket *self, json_t *request, GAsyncReadyCallback done, gpoin
 void
 pocket_conclude(const char *text)
 {
-    framework_tell("notice.over", json_pack("{ss*}", "text", text));
+    g_autofree char *fitted = advice_fit(text);
+
+    framework_tell("notice.over", json_pack("{ss*}", "text", fitted));
 }
 
 static void

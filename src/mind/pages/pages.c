@@ -2,6 +2,7 @@
  * left to the model's memory. */
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/framework.h"
 #include "base/text.h"
 #include "mind/aspect.h"
 #include "mind/outcome.h"
@@ -97,9 +98,12 @@ announce(const ToolCall *call, const json_t *heading)
 {
     const Pages *pages = call->user_data;
     Trust trust = call->caller.trust;
-    g_autofree char *text = g_strdup_printf(
-        _("The page “%s” is ready. See it with: hob pages open %lld"),
-        json_get_string(heading, "title"), (long long)json_get_int(heading, "id", 0));
+    const char *title = json_get_string(heading, "title");
+    g_autofree char *text =
+        framework_is_attached()
+            ? g_strdup_printf(_("The page “%s” is ready. It is in the card, under Pages."), title)
+            : g_strdup_printf(_("The page “%s” is ready. See it with: hob pages open %lld"), title,
+                              (long long)json_get_int(heading, "id", 0));
     json_t *result = describe(heading, heading);
     /* During these turns the person may be away, or busy with something else. */
     gboolean unasked =

@@ -1,5 +1,6 @@
 #include "mind/talk/answer.h"
 
+#include "base/advice.h"
 #include "mind/narration.h"
 
 struct Answer {
@@ -88,11 +89,11 @@ gboolean
 answer_conclude(Answer *answer, const json_t *result, const GError *error)
 {
     answer->is_coming = FALSE;
-    answer->text = g_strdup(error ? error->message : json_get_text(result, "answer"));
+    answer->text = error ? advice_fit(error->message) : g_strdup(json_get_text(result, "answer"));
     if (!error)
         bus_emit(answer->talk->bus, "talk.answer", json_pack("{ss}", "text", answer->text));
     if (error)
-        talk_say(answer->talk, error->message);
+        talk_say(answer->talk, answer->text);
     if (error || answer->is_lost) /* An error names a command, which is better read. */
         answer_lose(answer);
     return !error && !answer->has_end;

@@ -1,5 +1,6 @@
 #include "app/face/caption.h"
 
+#include "base/advice.h"
 #include "face/story.h"
 
 #define ANSWER(text) "turn.end {'caller':'user_turn','answer':'" text "'}"
@@ -77,6 +78,30 @@ test_long(void)
     g_assert_true(g_str_has_suffix(json_get_text(caption.shown, "text"), "…"));
 }
 
+static void
+test_advice_on_a_phone(void)
+{
+    static const char *const cases[][2] = {
+        { "The key was refused. Set the right one with: hob config set llm_api_key",
+          "The key was refused. See Settings, in the card." },
+        { "密钥被拒绝。请设置正确的密钥：hob config set llm_api_key",
+          "密钥被拒绝。See Settings, in the card." },
+        { "No sound comes. Run “hob doctor”.", "No sound comes. See the card's self-check." },
+        { "It has expired. “hob approvals” lists what waits. Ask again.",
+          "It has expired. Ask again." },
+        { "Version 1.5 of the gas hob is on.\nTurn it off.",
+          "Version 1.5 of the gas hob is on.\nTurn it off." },
+        { "Stopped by “hob stop”.", "Stopped by “hob stop”." },
+        { "", "" },
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *advice = advice_without_commands(cases[i][0]);
+
+        g_assert_cmpstr(advice, ==, cases[i][1]);
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -85,5 +110,6 @@ main(int argc, char **argv)
         g_test_add_data_func(stories[i].path, &stories[i], test_story);
     g_test_add_func("/caption/muted", test_muted);
     g_test_add_func("/caption/long", test_long);
+    g_test_add_func("/caption/advice-on-a-phone", test_advice_on_a_phone);
     return g_test_run();
 }

@@ -141,7 +141,8 @@ export class Exchange {
     if (!error) return;
 
     // A hub's advice is about its own settings, which are not in this card.
-    const advice = state.remote ? error : linkedAdvice(error);
+    const isHubs = state.remote && !/hob (?:config set (?:hub_|brain)|inbox)/.test(error);
+    const advice = isHubs ? error : linkedAdvice(error);
     this.add(h("p", { class: stopped ? "soft" : "banner bad text" }, advice));
   }
 }
