@@ -57,7 +57,8 @@ names_hob(const Own *own, const char *package, const Node *node)
         return TRUE;
     if (g_str_equal(package, SYSTEM_UI))
         return heads_notification(own, node);
-    return manages_apps(package) && has_word(node->name, own->label);
+    return manages_apps(package) &&
+           (has_word(node->name, own->label) || has_word(node->name, own->package));
 }
 
 static gboolean

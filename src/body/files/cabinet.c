@@ -1,5 +1,6 @@
 #include "body/files/cabinet.h"
 
+#include "base/framework.h"
 #include "body/files/tools.h"
 
 Cabinet *
@@ -13,7 +14,8 @@ cabinet_new(Registry *registry, Store *store)
     Cabinet *cabinet = g_new(Cabinet, 1);
 
     *cabinet = (Cabinet){ store, lane_new("files") };
-    for (gsize i = 0; i < G_N_ELEMENTS(tools); i++)
+    /* The Android app can reach no folder of the person's. */
+    for (gsize i = 0; !framework_is_attached() && i < G_N_ELEMENTS(tools); i++)
         registry_add(registry, tools[i], cabinet->lane, cabinet);
     return cabinet;
 }

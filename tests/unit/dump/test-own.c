@@ -27,6 +27,8 @@ static const Case cases[] = {
     { "/own/settings/other-app", SETTINGS, SCREEN(TEXT("Hobbit", 0, 100) OTHER), NOTHING },
     { "/own/settings/list", SETTINGS, SCREEN(LIST("", ROW(TAPS, "Hob", 0, 100) OTHER)), FIRST_ROW },
     { "/own/settings/title", SETTINGS, SCREEN(TEXT("Hob", 0, 100) LIST("", OTHER)), EVERYTHING },
+    { "/own/settings/scrolled-to-the-package", SETTINGS,
+      SCREEN(LIST("", TEXT("Version 1, hob.app", 0, 100) OTHER)), EVERYTHING },
     { "/own/settings/header", SETTINGS,
       SCREEN(LIST("", ROW(TAPS ID("entity_header"), "Hob", 0, 100) OTHER)), EVERYTHING },
     { "/own/settings/search", SETTINGS, SCREEN(VIEW("EditText", "text='Hob'" AT(0, 100), "") OTHER),
