@@ -1,5 +1,5 @@
 // The frame around the views: Hob's face and what it is doing, the menu, and its notices.
-import { settleOnAndroid } from "./android.js";
+import { quitButton, settleOnAndroid } from "./android.js";
 import { fill, h } from "./dom.js";
 import { on, request } from "./hob.js";
 import { icon } from "./icons.js";
@@ -87,6 +87,7 @@ export function buildShell() {
     "nav",
     { onclick: () => open(false) },
     groups.map((group) => h("div", {}, group.map(link))),
+    state.android && quitButton(),
   );
   const shell = h(
     "div",

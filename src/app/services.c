@@ -27,6 +27,7 @@ struct Services {
     gpointer selves[COUNT];
     gboolean live;
     Settings *announced;
+    const char *announced_language;
     GFileMonitor *monitor; /* Of the settings file. */
 };
 
@@ -59,8 +60,10 @@ services_describe_manner(const Settings *settings)
 static void
 announce(Services *services, Settings *settings)
 {
-    if (services->announced && settings_are_equal(services->announced, settings))
+    if (services->announced && settings_are_equal(services->announced, settings) &&
+        g_str_equal(services->announced_language, language_current()))
         return;
+    services->announced_language = language_current();
     g_clear_pointer(&services->announced, settings_unref);
     services->announced = settings_ref(settings);
     bus_emit(services->household.with.bus, "settings", services_describe_manner(settings));

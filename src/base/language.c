@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+static const char *systems;
+
 /* Beside the program, so that it is found in the build folder and under any prefix. */
 static char *
 catalogue_folder(void)
@@ -48,7 +50,6 @@ start_gettext(void)
 void
 language_apply(const char *lang)
 {
-    static const char *systems;
     gboolean is_first = !systems;
     gboolean is_chinese = g_strcmp0(lang, "zh") == 0;
 
@@ -65,6 +66,13 @@ language_apply(const char *lang)
         leave_c_locale();
     /* This also makes gettext forget what it has looked up. */
     textdomain(GETTEXT_PACKAGE);
+}
+
+void
+language_note_system(const char *name)
+{
+    systems = g_intern_string(name);
+    leave_c_locale();
 }
 
 const char *

@@ -7,6 +7,10 @@
  * there are threads, and again, from the main thread, to switch. */
 void language_apply(const char *lang);
 
+/* The system's has changed, to one that LANGUAGE could name. It counts from the next
+ * language_apply(). */
+void language_note_system(const char *name);
+
 /* "en" or "zh": the one that messages come out in. */
 const char *language_current(void);
 

@@ -7,7 +7,14 @@ import { scanButton } from "./computer/scanning.js";
 import { findingRow } from "./findings.js";
 import { settingRow } from "./settings-row.js";
 
-const GRANTS = ["accessibility", "restricted", "overlay", "notifications", "battery"];
+const GRANTS = [
+  "accessibility",
+  "restricted",
+  "overlay",
+  "notifications",
+  "battery",
+  "notification_access",
+];
 const SPEECH = [
   "voice_provider",
   "volcengine_api_key",

@@ -21,7 +21,7 @@ function mount(root) {
   const dots = steps.map(() => h("span"));
   const count = h("span", { class: "unseen" });
   const problem = h("p", { class: "banner bad", role: "alert" });
-  const back = button(_("Back"), () => turn(at - 1), { kind: "quiet", icon: "back" });
+  const back = button(_("Back"), () => turn(at - 1), { kind: "quiet previous", icon: "back" });
   const skip = button(_("Skip the guide"), () => go("chat"), { kind: "quiet" });
   const onward = h("span");
   let at = 0;

@@ -2,6 +2,7 @@
 
 #include "app/android/network.h"
 #include "base/framework.h"
+#include "base/language.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -59,10 +60,20 @@ move_to_zone(const char *name)
 }
 
 static void
+follow_language(const char *name)
+{
+    language_note_system(name);
+    if (living.app)
+        services_reconsider(living.app->services);
+}
+
+static void
 on_shell_event(const char *kind, json_t *data, gpointer unused)
 {
     if (g_str_equal(kind, "system.zone"))
         move_to_zone(json_get_text(data, "name"));
+    else if (g_str_equal(kind, "system.language"))
+        follow_language(json_get_text(data, "name"));
     else if (living.app && g_str_equal(kind, "system.network"))
         bus_emit(living.app->bus, "network", json_object());
     else if (living.app && g_str_equal(kind, "system.shared"))

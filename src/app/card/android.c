@@ -6,6 +6,8 @@
 #include "base/framework.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
+#include <unistd.h>
 
 /* The person is choosing a folder. */
 enum { SAVE_PATIENCE_MS = 10 * 60 * 1000 };
@@ -25,6 +27,11 @@ card_android_fit_setting(json_t *row)
         { "device_name", N_("What a hub calls this phone. Unset: its model.") },
         { "llm_base_url", N_("The address of a model server.") },
         { "llm_model", N_("The model's name on that server.") },
+        { "voice_provider", N_("The engine that recognises speech. Any of them may send it to its "
+                               "maker.") },
+        { "speak_provider", N_("The engine that reads Hob's answers aloud.") },
+        { "keystore", N_("Where new keys go. A file is only for a phone whose Keystore fails.") },
+        { "listen", N_("The address on which the server listens. Any but loopback brings TLS.") },
     };
     const char *key = json_get_text(row, "key");
 
@@ -73,7 +80,19 @@ serve_shared(App *app, const json_t *args, GTask *reply)
         card_reply(reply, NULL, NULL);
 }
 
+/* The shell is told first, or the next notification would start another core. */
+static void
+serve_quit(App *app, const json_t *args, GTask *reply)
+{
+    card_reply(reply, NULL, NULL);
+    if (!framework_is_attached())
+        return;
+    framework_tell("system.quit", NULL);
+    kill(getpid(), SIGTERM);
+}
+
 const CardRequest card_android_requests[] = {
+    { "android.quit", .serve = serve_quit },
     { "android.shared", .serve = serve_shared },
     { "android.save", .only_waits = TRUE, .serve = serve_save },
     { NULL },

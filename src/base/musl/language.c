@@ -17,6 +17,7 @@ GResource *catalogue_get_resource(void);
 const char *language_translate(const char *message) __asm__("__wrap_gettext");
 
 static const char *catalogue; /* NULL for English. */
+static const char *systems;   /* NULL until it changes. */
 
 const char *
 language_translate(const char *message)
@@ -42,12 +43,18 @@ language_translate(const char *message)
 void
 language_apply(const char *lang)
 {
-    gboolean is_chinese = g_str_has_prefix(lang ?: g_getenv("LANGUAGE") ?: "", "zh");
+    gboolean is_chinese = g_str_has_prefix(lang ?: systems ?: g_getenv("LANGUAGE") ?: "", "zh");
     g_autoptr(GBytes) bytes = is_chinese ? language_catalogue() : NULL;
 
     setlocale(LC_CTYPE, "C.UTF-8");
     /* The bytes are the program's own, and outlast their wrapper. */
     g_atomic_pointer_set(&catalogue, bytes ? g_bytes_get_data(bytes, NULL) : NULL);
+}
+
+void
+language_note_system(const char *name)
+{
+    systems = g_intern_string(name);
 }
 
 const char *

@@ -102,7 +102,7 @@ public final class Foreground extends Service {
         }
     }
 
-    private static void refresh() {
+    public static synchronized void refresh() {
         if (running != null && !running.declare()) {
             running.declare(running.declared & running.wanted());
         }

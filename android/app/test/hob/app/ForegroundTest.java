@@ -13,6 +13,7 @@ import android.content.Intent;
 import android.os.Build;
 import java.util.concurrent.CountDownLatch;
 import org.junit.Test;
+import org.robolectric.RuntimeEnvironment;
 import org.robolectric.shadows.ShadowPowerManager;
 
 public final class ForegroundTest extends AppTest {
@@ -51,6 +52,20 @@ public final class ForegroundTest extends AppTest {
         ask.status();
         assertTrue(ask.printed(), ask.printed().contains("Stopped from Hob's notification."));
         await("sleep", () -> !isKeptAwake());
+    }
+
+    @Test
+    public void aNewSystemLanguageAppliesAtOnce() throws Exception {
+        start();
+        RuntimeEnvironment.setQualifiers("zh-rCN");
+        context.sendBroadcast(new Intent(Intent.ACTION_LOCALE_CHANGED));
+        Command ask = beginEndlessTurn();
+        Notification shown = shadowOf(service.get()).getLastForegroundNotification();
+
+        assertEquals("停止", shown.actions[0].title.toString());
+        shown.actions[0].actionIntent.send();
+        ask.status();
+        assertTrue(ask.printed(), ask.printed().contains("停止"));
     }
 
     @Test

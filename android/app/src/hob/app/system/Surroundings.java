@@ -33,15 +33,14 @@ public final class Surroundings {
         Map<String, String> variables = builder.environment();
         Path home = folder(context, "home");
         String cache = context.getCacheDir().getPath();
-        boolean chinese = Locale.getDefault().getLanguage().equals("zh");
 
         variables.put("HOB_HOME", folder(context, "hob").toString());
         variables.put("HOME", home.toString());
         variables.put("TMPDIR", cache);
         variables.put("XDG_CACHE_HOME", cache);
         variables.put("XDG_RUNTIME_DIR", cache);
-        variables.put("LANG", chinese ? "zh_CN.UTF-8" : "en_US.UTF-8");
-        variables.put("LANGUAGE", chinese ? "zh_CN" : "en");
+        variables.put("LANG", language(context) + ".UTF-8");
+        variables.put("LANGUAGE", language(context));
         variables.put("ANDROID_MODEL", Build.MODEL);
         variables.put("TZDIR", folder(context, "zones").toString());
         variables.put("TZ", exportZone(context, TimeZone.getDefault()));
@@ -50,6 +49,12 @@ public final class Surroundings {
         variables.put("GIO_USE_NETWORK_MONITOR", "base");
         variables.put("GIO_USE_VFS", "local");
         return builder.directory(home.toFile());
+    }
+
+    static String language(Context context) {
+        Locale locale = context.getResources().getConfiguration().getLocales().get(0);
+
+        return locale.getLanguage().equals("zh") ? "zh_CN" : "en_US";
     }
 
     /** Returns its name. */

@@ -1,5 +1,6 @@
 package hob.app.system;
 
+import android.app.ActivityManager;
 import android.content.BroadcastReceiver;
 import android.content.Context;
 import android.content.Intent;
@@ -20,7 +21,7 @@ import java.util.TimeZone;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** Answers for the network, reports its changes and the zone's, and keeps the phone awake. */
+/** Answers for the network, reports the system's changes, and keeps the phone awake. */
 public final class SystemPart extends Part {
     private static final long LONGEST_STEP_MS = 15 * 60_000;
 
@@ -35,6 +36,14 @@ public final class SystemPart extends Part {
             String id = intent.getStringExtra(Intent.EXTRA_TIMEZONE);
 
             reportZone(id == null ? TimeZone.getDefault() : TimeZone.getTimeZone(id));
+        }
+    };
+
+    private final BroadcastReceiver languageWatch = new BroadcastReceiver() {
+        @Override
+        public void onReceive(Context unused, Intent intent) {
+            Core.tell("system.language", Json.of("name", Surroundings.language(context)));
+            Foreground.refresh();
         }
     };
 
@@ -71,12 +80,19 @@ public final class SystemPart extends Part {
             setBusy(data.getBoolean("active"));
         } else if (kind.equals("system.status")) {
             Foreground.showStatus(data.isNull("text") ? null : data.getString("text"));
+        } else if (kind.equals("system.quit")) {
+            Core.noteQuit(context);
+            for (ActivityManager.AppTask task
+                    : context.getSystemService(ActivityManager.class).getAppTasks()) {
+                task.finishAndRemoveTask();
+            }
         }
     }
 
     @Override
     public void coreStarted() {
         context.registerReceiver(zoneWatch, new IntentFilter(Intent.ACTION_TIMEZONE_CHANGED));
+        context.registerReceiver(languageWatch, new IntentFilter(Intent.ACTION_LOCALE_CHANGED));
         reportZone(TimeZone.getDefault());
         watching = true;
         connectivity().registerDefaultNetworkCallback(networkWatch);
@@ -89,6 +105,7 @@ public final class SystemPart extends Part {
         if (watching) {
             watching = false;
             context.unregisterReceiver(zoneWatch);
+            context.unregisterReceiver(languageWatch);
             connectivity().unregisterNetworkCallback(networkWatch);
         }
     }

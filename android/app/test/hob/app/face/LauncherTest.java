@@ -1,5 +1,6 @@
 package hob.app.face;
 
+import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNotEquals;
@@ -18,8 +19,11 @@ import android.view.WindowManager;
 import android.webkit.WebResourceRequest;
 import android.webkit.WebView;
 import hob.app.AppTest;
+import hob.app.Core;
 import hob.app.Json;
+import hob.app.screen.MakingWayTest;
 import hob.app.screen.ScreenService;
+import hob.app.system.SystemPart;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -140,6 +144,59 @@ public final class LauncherTest extends AppTest {
         Overlays.photograph("doorstep", card.get().getWindow().getDecorView());
         set("HOB_PORT", null);
         assertOpens("check");
+    }
+
+    @Test
+    public void afterQuittingOnlyTheIconStartsHob() throws Exception {
+        start();
+        new SystemPart(context).hear("system.quit", null);
+        hob("quit");
+        await("the service's end", () -> shadowOf(service.get()).isStoppedBySelf());
+        context.sendBroadcast(new Intent(Intent.ACTION_BOOT_COMPLETED));
+        Core.deliver(context, "shade.changed", null);
+        Overlays.pass(500);
+        assertNull(shadowOf(context).getNextStartedService());
+        assertEquals(0, cores().size());
+
+        tapIcon();
+        assertOpens("check");
+    }
+
+    @Test
+    @Config(shadows = MakingWayTest.Task.class)
+    public void backLeavesOnlyIfTheCardHasNoStepToTake() {
+        tapIcon();
+        address();
+        for (String isUnhandled : new String[] {"false", "true"}) {
+            card.get().onBackPressed();
+            shadowOf((WebView) content()).getLastEvaluatedJavascriptCallback()
+                    .onReceiveValue(isUnhandled);
+            assertEquals(isUnhandled, "" + ((MakingWayTest.Task) shadowOf(card.get())).isBehind);
+        }
+    }
+
+    @Test
+    public void chooserAlwaysAnswersAndGivesOnlyContent() {
+        Uri document = Uri.parse("content://documents/1");
+
+        tapIcon();
+        address();
+        assertArrayEquals(new Uri[] {document}, choose(Activity.RESULT_OK, document));
+        assertArrayEquals(new Uri[0], choose(Activity.RESULT_OK, Uri.parse("file:///keys.json")));
+        assertNull(choose(Activity.RESULT_CANCELED, null));
+    }
+
+    private Uri[] choose(int result, Uri file) {
+        WebView web = (WebView) content();
+        ArrayList<Uri[]> answers = new ArrayList<>();
+
+        shadowOf(web).getWebChromeClient().onShowFileChooser(web, answers::add,
+                new OneFile());
+        shadowOf(card.get()).receiveResult(
+                shadowOf(card.get()).getNextStartedActivityForResult().intent, result,
+                new Intent().setData(file));
+        assertEquals(1, answers.size());
+        return answers.get(0);
     }
 
     @Test

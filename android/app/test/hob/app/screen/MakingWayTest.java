@@ -30,7 +30,7 @@ import org.robolectric.shadows.ShadowSettings;
 public final class MakingWayTest extends OnGlass {
     @Implements(Activity.class)
     public static final class Task extends ShadowActivity {
-        boolean isBehind;
+        public boolean isBehind;
 
         @Implementation
         protected boolean moveTaskToBack(boolean nonRoot) {
