@@ -1,6 +1,7 @@
 """The core as the Android app starts it, with a stand-in for the Java shell."""
 
 import base64
+import re
 import socket
 import threading
 from contextlib import closing, suppress
@@ -11,6 +12,14 @@ from playwright.sync_api import expect
 
 from harness import card as cards
 from harness.app_shell import RefusalError, app_shell
+from harness.hob import ROOT
+
+
+def test_the_manual_gives_a_reason_for_each_permission():
+    manifest = (ROOT / "android/app/AndroidManifest.xml").read_text()
+    asked = set(re.findall(r'<uses-permission android:name="[\w.]+\.(\w+)"', manifest))
+    manual = (ROOT / "docs/android.md").read_text()
+    assert asked == set(re.findall(r"`([A-Z_]{6,})`", manual))
 
 
 def test_the_core_serves_until_its_pipe_ends(hob):
