@@ -2,6 +2,9 @@
 
 #include "base/address.h"
 
+/* Each sentence's last word may be an address, and a conversation may last for years. */
+enum { EARLIER_KEPT = 2000 };
+
 struct Exposure {
     GMutex lock;
     guint marks;
@@ -60,6 +63,8 @@ exposure_hear(Exposure *exposure, const char *words)
         return;
 
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&exposure->lock);
+    if (exposure->given->len > EARLIER_KEPT)
+        g_ptr_array_remove_range(exposure->given, 0, exposure->given->len - EARLIER_KEPT);
     g_ptr_array_extend_and_steal(exposure->given, addresses_in(words));
 }
 

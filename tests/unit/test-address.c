@@ -39,6 +39,22 @@ test_given(gconstpointer data)
     g_assert_cmpint(exposure_doubts(exposure, c->address), ==, c->doubted);
 }
 
+static void
+test_forgetting(void)
+{
+    g_autoptr(Exposure) exposure = exposure_new();
+
+    exposure_add(exposure, EXPOSED_TO_BOTH);
+    exposure_hear(exposure, "old.example");
+    for (int i = 0; i < 600; i++) {
+        if (i == 400)
+            exposure_hear(exposure, "new.example");
+        exposure_hear(exposure, "Thank you.");
+    }
+    g_assert_true(exposure_doubts(exposure, "https://old.example"));
+    g_assert_false(exposure_doubts(exposure, "https://new.example"));
+}
+
 typedef struct {
     const char *path, *text;
     gboolean address;
@@ -91,5 +107,6 @@ main(int argc, char **argv)
     ADD_ROWS(givens, test_given);
     ADD_ROWS(typed, test_typed);
     ADD_ROWS(origins, test_origin);
+    g_test_add_func("/given/forgetting", test_forgetting);
     return g_test_run();
 }
