@@ -129,7 +129,8 @@ arguments_for(const json_t *question, gboolean *is_whole)
                                             : json_deep_copy(json_object_get(question, "buttons"));
     gint64 left_ms = json_get_int(question, "expires_ms", 0) - g_get_real_time() / 1000;
 
-    *is_whole = g_utf8_strlen(text, -1) <= MAX_QUESTION_CHARS;
+    *is_whole =
+        !json_get_bool(question, "abridged") && g_utf8_strlen(text, -1) <= MAX_QUESTION_CHARS;
     if (!*is_whole) {
         g_free(text);
         text = g_strdup_printf(_("The hub needs an approval that is too long to show here. See it "
