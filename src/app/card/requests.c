@@ -80,13 +80,13 @@ fix_arguments(const CardRequest *request, const json_t *given)
 }
 
 void
-card_request_serve(const CardRequest *request, App *app, const json_t *given, GTask *reply)
+card_request_serve(const CardRequest *request, App *app, const json_t *args, GTask *reply)
 {
     static const Caller owner = { TRUST_OWNER, PICTURES_ALWAYS, .is_passenger = TRUE };
     GCancellable *cancel = g_task_get_cancellable(reply);
-    g_autoptr(json_t) fixed = request->fixed ? fix_arguments(request, given) : NULL;
-    const json_t *args = fixed ?: given;
+    g_autoptr(json_t) fixed = request->fixed ? fix_arguments(request, args) : NULL;
 
+    args = fixed ?: args;
     if (request->tool) {
         dispatcher_call(app->dispatcher, &owner, request->tool, args, cancel, card_pass_on,
                         g_object_ref(reply));
