@@ -28,7 +28,7 @@ export function grantsOf({ act_in, reply_minutes: minutes, replies_per_hour: rat
 
 /**
  * @param {any} scene
- * @param {Promise<string[]>} suggestions
+ * @param {Promise<import("../editing.js").Suggestion[]>} suggestions
  */
 function grantsField(scene, suggestions) {
   const apps = namesField({
