@@ -262,13 +262,15 @@ def test_a_body_cannot_allow_what_it_was_not_shown(hub, server):
     assert json.loads(hub.hob.output("log", "--json"))[-1]["outcome"] == "denied"
 
 
-def test_a_body_cannot_allow_what_the_hub_abridged(idle, server, tmp_path):
+def test_a_body_cannot_allow_what_the_hub_abridged(idle, clock, server, tmp_path):
     (folder := tmp_path / "Docs").mkdir()
     idle.hob.output("config", "set", "folders", str(folder))
     with idle.serving():
         phone = idle.join("phone", [tool("ask_user")])
+        phone.hear("hello")
         server.script(call("write_file", path=f"{folder}/a.txt", text="x\n" * 200), say("No."))
-        phone.say("write")
+        idle.hob.output("todos", "add", "Write", "--at", "in 5 minutes")
+        clock.advance(minutes=5)
 
         assert phone.serve("ask_user", button="Allow")["params"]["buttons"] == ["Deny"]
         assert phone.answer() == "No."
