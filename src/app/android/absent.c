@@ -103,6 +103,12 @@ engine_start(Engine *engine, const EngineOptions *options, Endpoint *endpoint, G
     return lack_engine(error);
 }
 
+gboolean
+engine_check_alive(Engine *engine, GError **error)
+{
+    return TRUE;
+}
+
 void
 engine_stop(Engine *engine)
 {
