@@ -13,13 +13,13 @@
 
 #include <glib/gi18n.h>
 
-enum { IDLE_POLL_MS = 200 };
+enum { IDLE_POLL_MS = 200, RESPITE_MS = 100 };
 
 struct Control {
     Home *home;
     App *app;
     Settings *opened_with;
-    GSource *acceptor; /* While there is none, commands wait in the backlog. */
+    guint acceptor; /* A source. While there is none, commands wait in the backlog. */
     GPtrArray *peers;
     gboolean resting, lives;
     Ball *ball; /* May be NULL, as may the next two. */
@@ -32,15 +32,23 @@ struct Control {
 static gboolean on_connection(GSocket *listener, GIOCondition condition, gpointer data);
 
 static void
+start_accepting(gpointer data)
+{
+    Control *control = data;
+    g_autoptr(GSource) source = g_socket_create_source(home_listener(control->home), G_IO_IN, NULL);
+
+    g_source_set_callback(source, G_SOURCE_FUNC(on_connection), control, NULL);
+    control->acceptor = g_source_attach(source, NULL);
+}
+
+static void
 open_app(Control *control, Settings *settings)
 {
     g_clear_pointer(&control->opened_with, settings_unref);
     control->opened_with = settings_ref(settings);
     control->app = app_new(settings);
     control->app->renewal = control->renewal;
-    control->acceptor = g_socket_create_source(home_listener(control->home), G_IO_IN, NULL);
-    g_source_set_callback(control->acceptor, G_SOURCE_FUNC(on_connection), control, NULL);
-    g_source_attach(control->acceptor, NULL);
+    start_accepting(control);
 }
 
 static gboolean
@@ -58,8 +66,7 @@ static void
 close_app(Control *control)
 {
     services_stop(control->app->services);
-    g_source_destroy(control->acceptor);
-    g_clear_pointer(&control->acceptor, g_source_unref);
+    g_clear_handle_id(&control->acceptor, g_source_remove);
     g_clear_handle_id(&control->renewing, g_source_remove);
     g_clear_pointer(&control->nudge, nudge_free);
     g_clear_pointer(&control->ball, ball_free);
@@ -189,11 +196,18 @@ on_connection(GSocket *listener, GIOCondition condition, gpointer data)
         renew(control);
         return G_SOURCE_REMOVE;
     }
+    if (control->resting)
+        return G_SOURCE_CONTINUE;
 
-    g_autoptr(GSocket) socket = control->resting ? NULL : g_socket_accept(listener, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSocket) socket = g_socket_accept(listener, NULL, &error);
     if (socket && is_own_user(socket))
         peer_open(control->app, socket, control->peers);
-    return G_SOURCE_CONTINUE;
+    if (socket || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+        return G_SOURCE_CONTINUE;
+    /* Out of descriptors, most likely. The socket stays readable, and would spin the loop. */
+    control->acceptor = g_timeout_add_once(RESPITE_MS, start_accepting, control);
+    return G_SOURCE_REMOVE;
 }
 
 Control *

@@ -4,10 +4,13 @@
 
 import json
 import os
+import resource
 import signal
+import socket
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+import time
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -289,3 +292,27 @@ def test_the_adb_server_during_a_tap(handset, phone, tmp_path):
         phone.server = shared
         if doomed.answers():
             doomed.ask("host:kill")
+
+
+def test_a_command_waits_quietly_while_no_descriptor_is_free(alone):
+    with surviving(alone) as instance:
+        alone.output("todos")
+        taken = {int(path.name) for path in Path(f"/proc/{instance.pid}/fd").iterdir()}
+        usual = resource.prlimit(instance.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(instance.pid, resource.RLIMIT_NOFILE, (max(taken) + 1, usual[1]))
+        with ExitStack() as stack:
+            folder = os.open(alone.home / "state", os.O_PATH)
+            stack.callback(os.close, folder)
+            # More than enough to fill the gaps below the limit.
+            for _ in range(max(taken) + 1):
+                caller = stack.enter_context(socket.socket(socket.AF_UNIX))
+                caller.connect(f"/proc/self/fd/{folder}/control.sock")
+            wait_until(lambda: vitals.count(instance.pid, "fd") > max(taken), "none to be free")
+            before = vitals.busy_seconds(instance.pid)
+            time.sleep(1)
+            spent = vitals.busy_seconds(instance.pid) - before
+            resource.prlimit(instance.pid, resource.RLIMIT_NOFILE, usual)
+
+            assert spent < 0.2
+            caller.settimeout(30)
+            assert caller.recv(1) == b"{"
