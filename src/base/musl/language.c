@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 #include <locale.h>
+#include <stdlib.h>
 
 /* The start of a .mo file. Its originals are sorted. */
 typedef struct {
@@ -17,7 +18,6 @@ GResource *catalogue_get_resource(void);
 const char *language_translate(const char *message) __asm__("__wrap_gettext");
 
 static const char *catalogue; /* NULL for English. */
-static const char *systems;   /* NULL until it changes. */
 
 const char *
 language_translate(const char *message)
@@ -43,7 +43,7 @@ language_translate(const char *message)
 void
 language_apply(const char *lang)
 {
-    gboolean is_chinese = g_str_has_prefix(lang ?: systems ?: g_getenv("LANGUAGE") ?: "", "zh");
+    gboolean is_chinese = g_str_has_prefix(lang ?: g_getenv("LANGUAGE") ?: "", "zh");
     g_autoptr(GBytes) bytes = is_chinese ? language_catalogue() : NULL;
 
     setlocale(LC_CTYPE, "C.UTF-8");
@@ -51,10 +51,13 @@ language_apply(const char *lang)
     g_atomic_pointer_set(&catalogue, bytes ? g_bytes_get_data(bytes, NULL) : NULL);
 }
 
+/* GLib reads the variable too, on any thread, and musl's setenv() would free it under them. */
 void
 language_note_system(const char *name)
 {
-    systems = g_intern_string(name);
+    g_autofree char *entry = g_strconcat("LANGUAGE=", name, NULL);
+
+    putenv(GSIZE_TO_POINTER(g_intern_string(entry)));
 }
 
 const char *

@@ -33,7 +33,11 @@ test_languages(void)
     g_setenv("LANGUAGE", "zh_CN", TRUE);
     language_apply(NULL);
     g_assert_cmpstr(language_current(), ==, "zh");
-    language_apply("en");
+    g_assert_cmpstr(language_or_systems(NULL), ==, "zh");
+    language_note_system("en_GB");
+    language_apply(NULL);
+    g_assert_cmpstr(language_current(), ==, "en");
+    g_assert_cmpstr(language_or_systems(NULL), ==, "en");
 }
 
 static void
