@@ -1,4 +1,4 @@
-/* The one bus of events. docs/architecture.md lists the kinds and their data. */
+/* The one bus of events. docs/events.md lists the kinds and their data. */
 #pragma once
 
 #include "base/json.h"

@@ -15,13 +15,14 @@ check_typing(json_t *findings, const json_t *status)
         checks_add(findings, "typing", LEVEL_OK, NULL, "%s",
                    _("Hob hands a field its text, and uses ADBKeyboard where that fails."));
     } else {
-        checks_add(findings, "typing", LEVEL_NOTE,
-                   g_str_equal(json_get_text(status, "spare"), "none")
-                       ? _("ADBKeyboard can type in those: see docs/android.md.")
-                       : _("Turn ADBKeyboard on, and let Hob switch to it: see docs/android.md."),
-                   "%s",
-                   _("Before Android 13, Hob can only hand a field its text, which a few apps "
-                     "ignore."));
+        checks_add(
+            findings, "typing", LEVEL_NOTE,
+            g_str_equal(json_get_text(status, "spare"), "none")
+                ? _("ADBKeyboard can type in those: see docs/android-screen.md.")
+                : _("Turn ADBKeyboard on, and let Hob switch to it: see docs/android-screen.md."),
+            "%s",
+            _("Before Android 13, Hob can only hand a field its text, which a few apps "
+              "ignore."));
     }
 }
 

@@ -19,4 +19,4 @@ Port *android_port_open(const json_t *device, GError **error);
 void android_port_hear(const char *kind, const json_t *data);
 
 Sensor *android_sensor_new(gboolean has_bearing, SampleListener listener, gpointer user_data);
-void android_sensor_hear(const json_t *sample);
+void android_sensor_hear(const json_t *event);

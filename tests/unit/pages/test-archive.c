@@ -22,7 +22,7 @@ static const Case cases[] = {
     { "/archive/newer", "{'format': 'hob-export', 'version': 2, 'tables': 3}", "newer" },
     { "/archive/newer-at-the-end",
       "{'format': 'hob-export', 'tables': {'dreams': [{}]}, 'version': 2}", "newer" },
-    { "/archive/no-version", "{'format': 'hob-export', 'tables': {}}", "damaged" },
+    { "/archive/no-version", "{'format': 'hob-export', 'tables': {}}", "must be a whole number" },
     { "/archive/no-tables", START "'x': 1}", "damaged" },
     { "/archive/tables-twice", START "'tables': {}, 'tables': {}}", "damaged" },
     { "/archive/trailing", SOUND "\n\n{}", "line 3" },
