@@ -27,7 +27,10 @@
     <module name="LocalVariableName"/>
     <module name="MemberName"/>
     <module name="MethodLength"><property name="max" value="50"/></module>
-    <module name="MethodName"/>
+    <!-- Robolectric knows a shadow's constructor by that name. -->
+    <module name="MethodName">
+      <property name="format" value="^([a-z][a-zA-Z0-9]*|__constructor__)$"/>
+    </module>
     <module name="MissingSwitchDefault"/>
     <module name="ModifierOrder"/>
     <module name="NeedBraces"/>

@@ -74,7 +74,9 @@ class Handset:
         return [each["text"] for each in self.shell.sent("speech.speak")]
 
     def say(self, sound: bytes) -> None:
-        microphone = wait_until(lambda: self.is_permitted and self.microphone, "the microphone")
+        microphone = wait_until(
+            lambda: (self.is_permitted and self.microphone) or {}, "the microphone"
+        )
         sound += bytes(-len(sound) % BATCH_BYTES)
         for at in range(0, len(sound), BATCH_BYTES):
             batch = encode(sound[at : at + BATCH_BYTES])
@@ -168,8 +170,9 @@ class Handset:
             for frame in self.shell.received[seen:]:
                 seen += 1
                 part, _, kind = frame.get("kind", "").partition(".")
-                with suppress(OSError):
-                    parts.get(part, lambda *_: None)(kind, frame.get("data"))
+                if part in parts:
+                    with suppress(OSError):
+                        parts[part](kind, frame["data"])
             with suppress(OSError):
                 if (port := self._port) and select.select([port[1]], [], [], 0)[0]:
                     self.shell.tell("dog.read", id=port[0], bytes=encode(os.read(port[1], 32)))
