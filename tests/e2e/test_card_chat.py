@@ -215,12 +215,13 @@ ADVICE = {
     "Set it with: hob config set port NUMBER (HTTP 401)": "Set it with: Settings › Port (HTTP 401)",
     "Correct llm_model, or run `hob setup`.": "Correct “Model”, or open Settings › Model.",
     "No sound. Run “hob doctor”.": "No sound. Open Self-check.",
+    "First run: hob export FILE": "First open Your data",
     "Plug it in, or run: hob config unset dog_port\nSo.": (
         "Plug it in, or open Settings › Robot dog's port\nSo."
     ),
 }
 LEFT_ALONE = [
-    "The card has no place for it, so run: hob export FILE",
+    "The card has no place for it, so run: hob mcp --config",
     "Run “hob doctor --exercise”, or “hob config set constructor”.",
     "“llm_model” is a note, /tmp/llm_model and llm_model.txt are files, stop_meeting is a tool.",
 ]
