@@ -18,7 +18,8 @@ from websockets.exceptions import ConnectionClosed
 
 from harness.bodies import Body, Hub
 from harness.hob import PROGRAM, Hob
-from harness.wire import Json, free_port
+from harness.ports import free_port
+from harness.wire import Json
 
 COUNTS = (0, 10, 100, 1000)
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from harness import ball, seat
 from harness.hob import Hob
 from harness.mcp_client import RawClient, tool_call
-from harness.wire import Driver, free_port
+from harness.ports import free_port
+from harness.wire import Driver
 
 Work = Callable[[], object]
 

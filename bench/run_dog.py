@@ -22,7 +22,8 @@ from harness import desktop
 from harness.dog import Dog
 from harness.hob import Hob, wait_until
 from harness.model_server import ModelServer, Response, event
-from harness.wire import Driver, Json, free_port
+from harness.ports import free_port
+from harness.wire import Driver, Json
 from run_notebook import require
 
 MAX_MS = 10

@@ -15,8 +15,8 @@ from harness.audio import SoundServer
 from harness.ball import with_ball
 from harness.hob import ROOT, Hob, wait_until
 from harness.model_server import ModelServer, call, say
+from harness.ports import free_port
 from harness.speech import OpenAI
-from harness.wire import free_port
 
 BASELINES = {
     "An empty GLib main loop": "from gi.repository import GLib; GLib.MainLoop().run()",

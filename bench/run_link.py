@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 from harness.agent_events import Agent, Json
 from harness.hob import PROGRAM, Hob
-from harness.link_phone import LinkPhone, free_port, pair
+from harness.link_phone import LinkPhone, pair
+from harness.ports import free_port
 from run_notebook import require
 
 HOOK = [str(PROGRAM.with_name("hob-hook")), "claude"]

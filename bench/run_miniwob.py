@@ -18,7 +18,8 @@ from harness import desktop
 from harness.browser import Firefox
 from harness.chromium import Chromium
 from harness.hob import Hob, wait_until
-from harness.wire import Driver, free_port
+from harness.ports import free_port
+from harness.wire import Driver
 from wob.player import Json, Player, Stuck
 from wob.referee import Referee, task_names
 from wob.solvers import SOLVERS, UNSOLVED

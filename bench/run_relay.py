@@ -15,7 +15,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from harness.link_phone import free_port
+from harness.ports import free_port
 from harness.relay import ACCESS, Relay, make_certificate, proxy_running, relay_running
 from harness.relay_phone import ONLINE, Ticket
 from run_notebook import require

@@ -19,7 +19,8 @@ from harness import desktop, vitals
 from harness.hob import ROOT, Hob, eid_of, wait_until
 from harness.lines import as_card, exchange, request
 from harness.model_server import ModelServer, Request, Response, Step, call, event, refuse, say
-from harness.wire import Driver, free_port
+from harness.ports import free_port
+from harness.wire import Driver
 
 PARTS = 5
 ROUND = 100  # Turns: each kind as often as MIX says, and one that types.

@@ -16,7 +16,8 @@ from websocket import WebSocket
 from websockets.asyncio.server import ServerConnection, serve
 
 from harness.hob import Hob
-from harness.wire import connect, free_port
+from harness.ports import free_port
+from harness.wire import connect
 from run_notebook import busy_ms, p95, require
 
 BATCH = 100

@@ -15,7 +15,7 @@ from harness.app_shell import app_shell
 from harness.card_lists import press
 from harness.hob import ROOT, Hob
 from harness.model_server import ModelServer, call, say
-from harness.wire import free_port
+from harness.ports import free_port
 
 BUILD = ROOT / "build" / "android"
 LIBRARIES = Path((BUILD / "libraries").read_text().strip())

@@ -7,8 +7,8 @@ import pytest
 from harness import card as cards
 from harness import desktop
 from harness.hob import Hob, wait_until
-from harness.link_phone import free_port
 from harness.model_server import ModelServer
+from harness.ports import free_port
 from phones import adb_server, handset, phone, resident  # noqa: F401
 from staging import browser, program, stage  # noqa: F401
 

@@ -3,7 +3,8 @@
 import json
 from contextlib import contextmanager
 
-from harness.wire import Driver, free_port
+from harness.ports import free_port
+from harness.wire import Driver
 
 
 class Served:

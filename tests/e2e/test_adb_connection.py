@@ -9,7 +9,7 @@ import pytest
 from harness.hob import wait_until
 from harness.phone import Phone
 from harness.phone.android import NOTES
-from harness.phone.server import free_port
+from harness.ports import free_port
 
 
 def rows(hob, *options):

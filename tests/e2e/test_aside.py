@@ -17,7 +17,7 @@ from harness.browser import Firefox
 from harness.hob import ROOT, Hob, line_of, wait_until
 from harness.model_server import call, say
 from harness.own_windows import box_of, whole_screen, windows_of
-from harness.wire import free_port
+from harness.ports import free_port
 from serving import Served
 from test_seats import float_at, sway  # noqa: F401
 

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from harness import card as cards
 from harness.hob import ROOT, wait_until
 from harness.model_server import call, say
+from harness.ports import free_port
 from harness.script import tap
-from harness.wire import free_port
 
 SIGNED_OUT = 4401
 

@@ -13,8 +13,9 @@ from harness.agent_events import Agent, Request
 from harness.card import MARKUP
 from harness.hob import Hob, wait_until
 from harness.link_desktop import LinkDesktop
-from harness.link_phone import Pairing, free_port
+from harness.link_phone import Pairing
 from harness.model_server import refuse, say
+from harness.ports import free_port
 from harness.relay import ACCESS, relay_running
 from test_link_chat import held  # noqa: F401
 from test_link_client import PANELS

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import card_lists as ui
-from harness.link_phone import Pairing, free_port, pair
+from harness.link_phone import Pairing, pair
+from harness.ports import free_port
 from harness.relay import ACCESS, relay_running
 from harness.relay_phone import Ticket
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from harness import card as cards
 from harness.card import MARKUP
 from harness.model_server import refuse, say
-from harness.wire import free_port
+from harness.ports import free_port
 
 KEY = "sk-never-shown-again"
 

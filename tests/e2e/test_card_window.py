@@ -13,7 +13,7 @@ from harness.ball import with_ball, xdotool
 from harness.hob import wait_until
 from harness.model_server import say
 from harness.own_windows import box_of, whole_screen, windows_of
-from harness.wire import free_port
+from harness.ports import free_port
 from serving import Served
 from test_pages import WAYS_OUT, Listener
 

@@ -8,8 +8,9 @@ import pytest
 
 from harness.clock import Clock
 from harness.hob import wait_until
-from harness.link_phone import free_port, pair
+from harness.link_phone import pair
 from harness.model_server import Response, call, event, refuse, say, stream
+from harness.ports import free_port
 
 MODEL, HOB = "server/scripted", "hob/hob"
 KEY = "sk-0123456789abcdefghij"

@@ -17,8 +17,9 @@ from harness.ball import with_ball
 from harness.clock import Clock
 from harness.hob import Hob, line_of, wait_until
 from harness.link_desktop import STAND_IN, LinkDesktop, session
-from harness.link_phone import free_port, pair
+from harness.link_phone import pair
 from harness.model_server import call, say
+from harness.ports import free_port
 from test_ball import click, pointer_out_of_the_way, reader  # noqa: F401
 from test_commands import Terminal
 from test_talk import engines, room, spoken  # noqa: F401

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from harness.hob import wait_until
-from harness.link_phone import Pairing, free_port, pair
+from harness.link_phone import Pairing, pair
+from harness.ports import free_port
 from test_commands import Terminal
 from test_settings import keyring  # noqa: F401
 

@@ -15,7 +15,8 @@ import pytest
 from websocket import ABNF, WebSocketBadStatusException, WebSocketException
 
 from harness.hob import wait_until
-from harness.wire import Driver, connect, free_port
+from harness.ports import free_port
+from harness.wire import Driver, connect
 from serving import Served, serve
 
 MIB = 1 << 20

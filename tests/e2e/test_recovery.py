@@ -21,7 +21,7 @@ from harness.hob import ROOT, wait_until
 from harness.model_server import say
 from harness.own_windows import windows_of
 from harness.phone import AdbServer
-from harness.wire import free_port
+from harness.ports import free_port
 from test_ball import asking, result_of
 from test_settings import findings
 from test_uplink import alone  # noqa: F401

@@ -15,7 +15,8 @@ from websockets.sync.server import serve
 from harness.agent_events import Agent, Request
 from harness.hob import Hob, wait_until
 from harness.lan import Lan
-from harness.link_phone import Pairing, free_port
+from harness.link_phone import Pairing
+from harness.ports import free_port
 from harness.relay import ACCESS, make_certificate, proxy_running, relay_running
 from harness.relay_phone import Ticket, encode
 from test_link_client import at_terminal

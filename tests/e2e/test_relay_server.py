@@ -12,7 +12,7 @@ from dataclasses import replace
 import pytest
 from websocket import ABNF, WebSocketBadStatusException
 
-from harness.link_phone import free_port
+from harness.ports import free_port
 from harness.relay import ACCESS, make_certificate, proxy_running, relay_running
 from harness.relay_phone import OFFLINE, ONLINE, Ticket, encode
 

@@ -12,9 +12,9 @@ from harness.audio import SoundServer, fan, from_wav, loud_seconds, silence, spe
 from harness.engines import VARIABLES
 from harness.hob import wait_until
 from harness.model_server import Response, call, event, say, stream
+from harness.ports import free_port
 from harness.script import Play, tap
 from harness.speech import OpenAI
-from harness.wire import free_port
 from serving import Served, serve
 from test_hub_bodies import hub, invite  # noqa: F401
 from test_uplink import alone  # noqa: F401

@@ -6,8 +6,8 @@ import wave
 import pytest
 
 from harness import audio
+from harness.ports import free_port
 from harness.speech import KEY, Google, OpenAI, Volcengine, sound_of
-from harness.wire import free_port
 
 LOOKS = ("hob", "ember", "moss", "pebble", "wisp", "magpie")
 

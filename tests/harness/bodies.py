@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from harness.hob import Hob, wait_until
-from harness.wire import Driver, Json, connect, free_port
+from harness.ports import free_port
+from harness.wire import Driver, Json, connect
 
 
 def tool(name: str, **more: Any) -> Json:

@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -119,8 +120,11 @@ class Hob:
             ended = instance.poll() is not None
             instance.terminate()
             errors = instance.communicate(timeout=30)[1]
+            if errors and (failure := sys.exception()):
+                failure.add_note(f"hob run said:\n{errors}")
         # Instances that run side by side all want the default port.
         if "HOB_PORT" not in self.env:
             errors = re.sub(r".*\b9008\b.*hob config set port.*\n", "", errors)
-        if "Sanitizer" in errors or (not ended and (instance.returncode != 0 or errors)):
+        is_broken = re.search("Sanitizer|runtime error", errors)
+        if is_broken or (not ended and (instance.returncode != 0 or errors)):
             raise AssertionError(f"hob run ended badly ({instance.returncode}):\n{errors}")

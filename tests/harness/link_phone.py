@@ -27,12 +27,6 @@ NEEDS = {"question": "answers", "diff": "diffs", "refused": "reasons"} | {
 }
 
 
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
-
-
 def fingerprint(*fields: str) -> str:
     return hashlib.sha256("\x1f".join(fields).encode()).hexdigest()
 

@@ -1,7 +1,6 @@
 """Clients of the WebSocket server, on Python's websocket-client."""
 
 import json
-import socket
 from collections import deque
 from itertools import count
 from typing import Any
@@ -11,11 +10,6 @@ import websocket
 Json = dict[str, Any]
 
 PATIENCE_S = 60
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
 
 
 def connect(url: str, **options: Any) -> websocket.WebSocket:

@@ -6,11 +6,7 @@ import subprocess
 from pathlib import Path
 
 from harness.hob import wait_until
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+from harness.ports import free_port
 
 
 def network_is_private() -> bool:
