@@ -351,13 +351,15 @@ const Setting *
 setting_find(const char *key, GError **error)
 {
     g_autofree char *wanted = g_strdelimit(g_ascii_strdown(key, -1), "-", '_');
-    g_autoptr(GString) known = g_string_new(NULL);
 
     for (const Setting *setting = setting_table; setting->key; setting++) {
         if (g_str_equal(setting->key, wanted))
             return setting;
-        text_list_add(known, setting->key);
     }
+
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const Setting *setting = setting_table; setting->key; setting++)
+        text_list_add(known, setting->key);
     return error_null(error, HOB_ERROR_INVALID,
                       _("There is no setting “%s”. The settings are: %s."), key, known->str);
 }

@@ -175,8 +175,7 @@ obstacle(const Entry *entry, const Caller *caller)
         return policy_bar(caller, entry->tool);
     if (!entry->withheld && entry->tool->needs_vision && caller->pictures == PICTURES_NEVER)
         return "You cannot see pictures. Read the screen with get_screen_element instead.";
-    /* The language may have changed since the tool was withheld. */
-    return entry->withheld ? _(entry->withheld) : NULL;
+    return entry->withheld;
 }
 
 static void
@@ -201,11 +200,14 @@ registry_find(const Registry *registry, const char *name, const Caller *caller, 
         refuse_unknown(registry, name, caller, error);
         return NULL;
     }
-    if (obstacle(entry, caller))
-        return error_null(
-            error, policy_bar(caller, entry->tool) ? HOB_ERROR_REFUSED : HOB_ERROR_UNAVAILABLE,
-            "%s", obstacle(entry, caller));
-    return entry;
+
+    const char *why = obstacle(entry, caller);
+    if (!why)
+        return entry;
+    /* The language may have changed since the tool was withheld. */
+    return error_null(error,
+                      policy_bar(caller, entry->tool) ? HOB_ERROR_REFUSED : HOB_ERROR_UNAVAILABLE,
+                      "%s", why == entry->withheld ? _(why) : why);
 }
 
 const Tool *

@@ -178,14 +178,27 @@ follow_phones(Agents *agents)
         asks_hand_back(&agents->asks);
 }
 
+/* A tool's start and end quote nobody, so they need the lane only to keep their place. */
+static void
+hear_own(Agents *agents, json_t *event, gboolean is_of_tool)
+{
+    if (is_of_tool && agents->queued == 0) {
+        g_autoptr(News) news = news_read(&agent_hob, event, agents->household->with.scrubber);
+
+        take(agents, news, &(Job){ 0 });
+    } else if (agents->queued < MAX_QUEUED) {
+        enqueue(agents, &agent_hob, event, NULL, NULL);
+    }
+}
+
 static void
 on_event(const char *kind, json_t *data, gpointer self)
 {
     Agents *agents = self;
     g_autoptr(json_t) event = own_translate(&agents->own, kind, data);
 
-    if (event && agents->queued < MAX_QUEUED)
-        enqueue(agents, &agent_hob, event, NULL, NULL);
+    if (event)
+        hear_own(agents, event, g_str_has_prefix(kind, "tool."));
     if (g_str_equal(kind, "board"))
         follow_phones(agents);
     if (g_str_has_prefix(kind, "approval.")) {

@@ -129,8 +129,14 @@ read_ask(GObject *source, GAsyncResult *pending, gpointer data)
 void
 talk_take_ask(Talk *talk, json_t *ask)
 {
-    Reading reading = { talk, json_incref(ask) };
+    talk->is_voiceless = FALSE;
+    /* What will not be said is no reason to open the vault. */
+    if (talk_silence(talk)) {
+        aloud_answer(talk->bus, ask, talk_silence(talk));
+        return;
+    }
 
+    Reading reading = { talk, json_incref(ask) };
     talk->asks++;
     scrubber_refresh_async(talk->household->with.scrubber, talk->lane, read_ask,
                            g_memdup2(&reading, sizeof reading));
