@@ -136,7 +136,7 @@ build() {
     (
         flock 9
         if [[ ! -f $folder/build.ninja ]]; then
-            say "Building Hob in $folder"
+            say "Building Hob in $folder. The first time takes a few minutes."
             meson setup "$@" "$folder" "$ROOT" >"$log" 2>&1 || exit
         fi
         ninja -C "$folder" product >"$log" 2>&1

@@ -124,6 +124,33 @@ def test_the_package_is_built_with_the_libraries_that_run_installs():
     assert {"libc6-dev", *libraries.findall(control)} == set(libraries.findall(listed))
 
 
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("name", "address", "maintainer"),
+    [
+        ("", "", "The Hob project <nobody@hob.invalid>"),
+        ("Zoë & Co/op", "z@b.example", "Zoë & Co/op <z@b.example>"),
+        ("", "Builder <z@b.example>", "Builder <z@b.example>"),
+    ],
+)
+def test_the_builder_is_the_maintainer_of_the_package(tmp_path, name, address, maintainer):
+    for folder in ("scripts", "debian"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    # Nothing is missing, and the package is only what it would have been made from.
+    for program, script in {
+        "dpkg-query": 'shift 3; printf "%s installed\\n" "$@"',
+        "dpkg-buildpackage": "cat debian/control debian/changelog >../hob_0_all.deb",
+    }.items():
+        (tmp_path / program).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / program).chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "DEBFULLNAME": name, "DEBEMAIL": address}
+
+    path = subprocess.check_output([tmp_path / "scripts/deb.sh"], env=env, text=True)
+    package = (tmp_path / path.strip()).read_text()
+    assert f"\nMaintainer: {maintainer}\n" in package
+    assert f"\n -- {maintainer}  " in package
+
+
 def test_an_enabled_unit_takes_the_place_of_the_autostart_entry(hob, tmp_path):
     del hob.env["HOB_HOME"]
     hob.env |= {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "DATA", "STATE")}

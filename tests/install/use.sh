@@ -89,7 +89,7 @@ through_upgrade() {
     hob notes add tea "Likes oolong"
     hob config set max_steps 30
     start_hob
-    sudo dpkg --install /opt/hob.deb
+    sudo apt-get install -y -qq --reinstall /opt/hob.deb
     does_the_task
     says 'old one is still running' hob doctor
     end_hob
@@ -107,6 +107,12 @@ through_purge() {
     sha256sum --check --quiet <<<"$before"
     sudo dpkg --install /opt/hob.deb
     says oolong hob notes
+}
+
+through_uninstall() {
+    mv away hob
+    sudo ninja --quiet -C hob/build uninstall >/dev/null
+    says '^$' find /usr/local -type f -path '*hob*'
 }
 
 for part; do
