@@ -1,9 +1,12 @@
 /* Prints the reference of the settings or of the tools, in Markdown. See scripts/references.sh. */
 #include "app/app.h"
+#include "app/presets.h"
 #include "body/tools.h"
 #include "dog/tools.h"
 #include "link/client/tidings.h"
 #include "mind/notifications/reply.h"
+#include "voice/cloud/voicing.h"
+#include "voice/local/timbre.h"
 #include "wire/hub/helm.h"
 
 #include <stdio.h>
@@ -76,6 +79,36 @@ print_settings(void)
         printf(setting->fallback ? " | `%s` | " : " |%s | ", setting->fallback ?: "");
         print_text(setting->help);
         printf(" |\n");
+    }
+}
+
+static void
+print_presets(void)
+{
+    printf("\n## Presets\n\nWhat [`hob setup PRESET`](model-servers.md) sets.\n\n"
+           "| Preset | `llm_base_url` | `llm_api` | `llm_model` |\n|---|---|---|---|\n");
+    for (const Preset *preset = presets; preset < presets + preset_count; preset++) {
+        if (preset->model)
+            printf("| `%s` | `%s` | `%s` | `%s` |\n", preset->name, preset->url,
+                   preset->api ?: "chat", preset->model);
+    }
+}
+
+static void
+print_voices(void)
+{
+    g_autoptr(Settings) settings = settings_load();
+
+    printf("\n## The voice of each look\n\nUnless `piper_voice` or `cloud_voice` names another.\n\n"
+           "| `ball` | `local`, in English | `volcengine` | `google` | `openai` |\n"
+           "|---|---|---|---|---|\n");
+    for (const char *const *look = setting_find("ball", NULL)->choices; *look; look++) {
+        const VoiceRequest request = { .settings = settings, .look = *look };
+
+        printf("| `%s` | `%s` | `%s` | `%s` | `%s` |\n", *look,
+               timbre_choose(settings, *look, "en").piper,
+               voicing_speaker(CAST_VOLCENGINE, &request), voicing_speaker(CAST_GOOGLE, &request),
+               voicing_speaker(CAST_OPENAI, &request));
     }
 }
 
@@ -207,6 +240,8 @@ main(int argc, char **argv)
     tools = g_ptr_array_new();
     if (g_strcmp0(argv[1], "settings") == 0) {
         print_settings();
+        print_presets();
+        print_voices();
     } else {
         collect_tools();
         print_tools();
