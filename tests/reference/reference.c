@@ -143,21 +143,23 @@ print_parameter(const char *name, const json_t *property, gboolean is_required)
     }
 }
 
+/* A member of a list's items is written as list[].member. */
 static void
-print_parameters(const Tool *tool)
+print_parameters(const json_t *schema, const char *list)
 {
-    g_autoptr(json_t) schema = json_loads(tool->schema ?: "{}", 0, NULL);
-    const char *name, *separator = "";
+    const char *name, *separator = list ? "<br>" : "";
     json_t *property, *required;
     gsize i;
 
     json_object_foreach(json_object_get(schema, "properties"), name, property) {
+        g_autofree char *path = list ? g_strconcat(list, "[].", name, NULL) : g_strdup(name);
         gboolean is_required = FALSE;
 
         json_array_foreach(json_object_get(schema, "required"), i, required)
             is_required |= g_str_equal(json_string_value(required), name);
         printf("%s", separator);
-        print_parameter(name, property, is_required);
+        print_parameter(path, property, is_required);
+        print_parameters(json_object_get(property, "items"), path);
         separator = "<br>";
     }
 }
@@ -165,11 +167,13 @@ print_parameters(const Tool *tool)
 static void
 print_tool(const Tool *tool)
 {
+    g_autoptr(json_t) schema = json_loads(tool->schema ?: "{}", 0, NULL);
+
     printf("| `%s`<br>`%s` | %s%s | ", tool->name, tool->method, effect_name(tool->effect),
            tool->local_only ? ", local only" : "");
     print_text(tool->summary ?: "");
     printf(" | ");
-    print_parameters(tool);
+    print_parameters(schema, NULL);
     printf(" |\n");
 }
 
