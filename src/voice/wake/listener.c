@@ -8,7 +8,7 @@ enum {
     BACKGROUND_FRAMES = 12,
     PAUSE_FRAMES = 10,
     KEPT_FRAMES = BACKGROUND_FRAMES + HEARD_MOST_FRAMES,
-    MOST_STARTS = HEARD_MOST_FRAMES / START_FRAMES + 1,
+    MOST_STARTS = 30, /* At once. Speech has far fewer, but a siren or a ringtone may not. */
 };
 
 /* Ratios of power. */
@@ -110,11 +110,9 @@ notice_start(WakeListener *listener)
         frames_mean(latest(listener, BACKGROUND_FRAMES + START_FRAMES), BACKGROUND_FRAMES);
     Frame now = frames_mean(latest(listener, 2), 2);
     gboolean was_rising = listener->rising;
-    guint count = listener->start_count;
 
     listener->rising = stands_out(&now, &background);
-    if (listener->rising && !was_rising &&
-        (count == 0 || listener->starts[count - 1].age >= START_FRAMES))
+    if (listener->rising && !was_rising && listener->start_count < MOST_STARTS)
         listener->starts[listener->start_count++] = (Start){ START_FRAMES - 1, background };
 }
 

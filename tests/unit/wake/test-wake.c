@@ -93,6 +93,28 @@ test_saying(gconstpointer data)
     }
 }
 
+/* Each of its notes is new, and so looks like the start of something said. */
+static void
+test_ringtone(void)
+{
+    enum { NOTE = 4 * FRAME_SAMPLES, NOTES = 60 };
+    g_autoptr(json_t) take = take_of("  17293817293817  ", 1, NULL);
+    g_autoptr(json_t) takes = json_pack("[OOO]", take, take, take);
+    g_autoptr(json_t) phrase = phrase_learn(takes, NULL);
+    g_autoptr(WakeListener) listener = wake_listener_new(phrase, NULL);
+    g_autoptr(GArray) said = utter("                  17293817293817    ", 1, 130, HISS);
+    gsize after;
+
+    for (int note = 0; note < NOTES; note++) {
+        gint16 samples[NOTE] = { 0 };
+
+        for (int i = 0; i < NOTE / 4; i++)
+            samples[i] = (gint16)(LOUD * sin(2 * G_PI * (400 + 700 * (note % 7)) * i / AUDIO_RATE));
+        g_assert_false(wake_listener_feed(listener, samples, NOTE, &after));
+    }
+    g_assert_true(wake_listener_feed(listener, (gint16 *)said->data, said->len, &after));
+}
+
 static void
 test_bad_takes(void)
 {
@@ -137,6 +159,7 @@ main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(sayings); i++)
         g_test_add_data_func(sayings[i].path, &sayings[i], test_saying);
+    g_test_add_func("/wake/ringtone", test_ringtone);
     g_test_add_func("/wake/bad-takes", test_bad_takes);
     g_test_add_func("/wake/unlike-takes", test_unlike_takes);
     g_test_add_func("/wake/damaged-phrase", test_damaged_phrase);
