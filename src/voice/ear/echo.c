@@ -11,8 +11,9 @@ enum {
     LAGS = 36,
     LEAD = 4,   /* How far ahead of its position the playback is followed, since that jitters. */
     SPREAD = 1, /* Around the lag that fits best. */
-    UNSURE_FRAMES = LAGS, /* After a gap in the playback, until its lag is known again. */
-    SLIP_BORNE = 15,      /* The slip that the lags still cover. */
+    FAR_BEHIND = 2 * LEAD, /* More than frames that come in batches ever are. */
+    UNSURE_FRAMES = LAGS,  /* After a gap in the playback, until its lag is known again. */
+    SLIP_BORNE = 15,       /* The slip that the lags still cover. */
     MOST_SLIP = 150,
     VOTES = 6,
     VOTES_NEEDED = 3,
@@ -21,6 +22,7 @@ enum {
 /* Powers are mean squares, and gains their ratios. */
 static const float lowest_hz = 200, band_step = 1.21F, sharpness = 6;
 static const float audible = 400, first_gain = 2, least_gain = 1e-5F, most_gain = 100;
+static const float least_live_pace = 0.8F;
 static const float reverberation = 0.6F, margin = 2, foreign_share = 0.2F;
 
 typedef struct {
@@ -38,7 +40,9 @@ typedef struct {
 struct Echo {
     Bank playing, hearing;
     GArray *written; /* Of Spectrum. */
-    guint cursor;
+    guint cursor, last_due;
+    float pace;           /* The playback's frames for each of the microphone's, of late. */
+    guint blurred_frames; /* Until `played` holds none that stands for many. */
     gboolean has_gap;
     Spectrum played[LAGS]; /* The newest is first. */
     guint quiet_frames, unsure_frames;
@@ -109,7 +113,7 @@ echo_follow(Echo *echo, guint rate)
 {
     bank_init(&echo->playing, rate);
     g_array_set_size(echo->written, 0);
-    echo->cursor = 0;
+    echo->cursor = echo->last_due = 0;
     echo->has_gap = TRUE;
 }
 
@@ -147,16 +151,34 @@ spectrum_cover(Spectrum *spectrum, const Spectrum *other)
         spectrum->power[b] = MAX(spectrum->power[b], other->power[b]);
 }
 
+/* Whether the microphone's frames, which are behind the playback, will stay so. Those that were
+ * only held up come faster than it goes, and to skip ahead for them would overshoot. */
+static gboolean
+stays_behind(Echo *echo, guint due, gboolean is_behind)
+{
+    guint stride = due - MIN(echo->last_due, due);
+
+    echo->last_due = due;
+    echo->pace = stride > FAR_BEHIND ? 0 : (echo->pace + (float)MIN(stride, 2)) / 2;
+    if (is_behind && due - echo->cursor > FAR_BEHIND)
+        echo->blurred_frames = LAGS;
+    else
+        echo->blurred_frames -= echo->blurred_frames > 0;
+    return is_behind && (!echo->blurred_frames || echo->pace > least_live_pace);
+}
+
 /* One frame of the playback for each of the microphone's, so that the lag between them holds. */
 static void
 advance(Echo *echo, guint64 position)
 {
     guint due = echo->playing.length ? (guint)(position / echo->playing.length) : 0;
     gboolean sounds = echo->cursor < echo->written->len && echo->cursor <= due + LEAD;
+    gboolean is_behind = sounds && echo->cursor < due;
+    gboolean must_skip = stays_behind(echo, due, is_behind);
 
-    if (echo->cursor < echo->written->len && (!sounds || echo->cursor < due))
+    if (must_skip || (!sounds && echo->cursor < echo->written->len))
         echo->slip = MIN(echo->slip + 2, MOST_SLIP);
-    else
+    else if (!is_behind)
         echo->slip -= echo->slip > 0;
     memmove(echo->played + 1, echo->played, (LAGS - 1) * sizeof(Spectrum));
     echo->played[0] = (Spectrum){ 0 };
@@ -164,11 +186,8 @@ advance(Echo *echo, guint64 position)
     for (guint i = echo->cursor; sounds && i <= MAX(echo->cursor, due) && i < echo->written->len;
          i++)
         spectrum_cover(&echo->played[0], &g_array_index(echo->written, Spectrum, i));
-    if (sounds && echo->cursor < due) {
-        echo->has_gap = TRUE;
-        echo->cursor++;
-    }
-    echo->cursor = MIN(echo->cursor + (guint)sounds, echo->written->len);
+    echo->has_gap |= is_behind;
+    echo->cursor = MIN(echo->cursor + (guint)sounds + (guint)must_skip, echo->written->len);
     echo->quiet_frames = sounds ? 0 : MIN(echo->quiet_frames + 1, LAGS);
     echo->unsure_frames =
         sounds && echo->has_gap ? UNSURE_FRAMES : echo->unsure_frames - (echo->unsure_frames > 0);
@@ -189,10 +208,13 @@ best_lag(Echo *echo, const Spectrum *heard)
     int best = 0;
 
     for (int lag = 0; lag < LAGS - 1; lag++) {
-        echo->fits[lag] *= 0.98F;
+        float fit = 0;
+
         for (int b = 0; b < BANDS; b++)
-            echo->fits[lag] += rise(heard->power[b], echo->last_heard.power[b]) *
-                               rise(echo->played[lag].power[b], echo->played[lag + 1].power[b]);
+            fit += rise(heard->power[b], echo->last_heard.power[b]) *
+                   rise(echo->played[lag].power[b], echo->played[lag + 1].power[b]);
+        if (!echo->blurred_frames)
+            echo->fits[lag] = 0.98F * echo->fits[lag] + fit;
         best = echo->fits[lag] > echo->fits[best] ? lag : best;
     }
     echo->last_heard = *heard;
