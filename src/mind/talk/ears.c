@@ -302,6 +302,8 @@ ears_free(Ears *ears)
 void
 ears_use(Ears *ears, Settings *settings)
 {
+    /* Another look has another voice, which only preparing fetches. */
+    ears->has_prepared = ears->has_prepared && settings_are_equal(ears->settings, settings);
     g_clear_pointer(&ears->settings, settings_unref);
     ears->settings = settings_ref(settings);
 }

@@ -21,6 +21,7 @@ static struct {
     const char *transcript;
     guint recognitions;
     GString *synthesised;
+    const char *prepared; /* The look whose voice was last got ready. */
 } room;
 
 static gpointer
@@ -143,12 +144,19 @@ synthesiser_rate(const Settings *settings)
     return AUDIO_RATE;
 }
 
+static void
+synthesiser_prepare(gpointer engine, const VoiceRequest *request)
+{
+    room.prepared = g_intern_string(request->look);
+}
+
 static Voice *
 room_open(Bus *bus)
 {
     static const Recogniser recogniser = { recogniser_start, recogniser_feed, recogniser_finish,
                                            .free = do_nothing };
-    static const Synthesiser synthesiser = { synthesiser_start, do_nothing, synthesiser_rate };
+    static const Synthesiser synthesiser = { synthesiser_start, do_nothing, synthesiser_rate,
+                                             synthesiser_prepare };
     static const VoiceEngine engine = { "local", engine_open, do_nothing, &recogniser,
                                         &synthesiser };
 

@@ -271,6 +271,19 @@ test_its_last_word_is_no_answer(void)
 }
 
 static void
+test_a_new_look_gets_its_voice(void)
+{
+    request();
+    answer("Sunny. [END]");
+    room_pass(2000);
+    g_assert_true(hob.is_over);
+    g_assert_cmpstr(room.prepared, ==, "hob");
+    g_assert_true(settings_change(&(SettingChange){ "ball", "ember" }, 1, NULL));
+    summon();
+    g_assert_cmpstr(room.prepared, ==, "ember");
+}
+
+static void
 test_a_question_that_was_only_read_is_answered_too(void)
 {
     g_assert_true(settings_change(&(SettingChange){ "mute", "on" }, 1, NULL));
@@ -402,6 +415,7 @@ static const Row rows[] = {
     { "/talk/approval", test_an_approval_is_not },
     { "/talk/hubs-approval", test_nor_is_a_hubs_approval },
     { "/talk/broken-voice", test_a_broken_voice_loses_no_answer },
+    { "/talk/new-look", test_a_new_look_gets_its_voice },
     { "/talk/mute", test_mute },
     { "/talk/call", test_a_call },
     { "/talk/meeting", test_a_meeting },
