@@ -56,6 +56,9 @@ typedef struct {
 void speech_report_sound(Speech *to, const gint16 *samples, gsize count);
 void speech_report_end(Speech *to, const GError *error);
 
+/* Reports sound from a lane, and steals it. `cancel` must be cancelled when the stream is freed. */
+void speech_post_sound(Speech *to, GBytes *samples, GCancellable *cancel);
+
 typedef struct {
     const char *name; /* Its value of voice_provider and speak_provider. */
     /* On first use. It is freed after all its streams. */

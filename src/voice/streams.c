@@ -221,6 +221,34 @@ speech_report_sound(Speech *to, const gint16 *samples, gsize count)
                     (Report){ REPORT_SOUND, g_memdup2(samples, count * sizeof *samples), count });
 }
 
+typedef struct {
+    Speech *to;
+    GBytes *samples;
+    GCancellable *cancel;
+} Posted;
+
+static gboolean
+on_posted(gpointer data)
+{
+    g_autofree Posted *posted = data;
+    g_autoptr(GBytes) samples = posted->samples;
+    g_autoptr(GCancellable) cancel = posted->cancel;
+
+    if (!g_cancellable_is_cancelled(cancel))
+        speech_report_sound(posted->to, g_bytes_get_data(samples, NULL),
+                            g_bytes_get_size(samples) / sizeof(gint16));
+    return G_SOURCE_REMOVE;
+}
+
+/* At a task's priority, so that the end which the task returns cannot overtake it. */
+void
+speech_post_sound(Speech *to, GBytes *samples, GCancellable *cancel)
+{
+    Posted posted = { to, samples, g_object_ref(cancel) };
+
+    g_idle_add_full(G_PRIORITY_DEFAULT, on_posted, g_memdup2(&posted, sizeof posted), NULL);
+}
+
 void
 speech_report_end(Speech *to, const GError *error)
 {

@@ -11,25 +11,6 @@ struct Recital {
     Intake intake;
 };
 
-typedef struct {
-    Visit *visit;
-    Speech *to;
-    GBytes *samples;
-} Delivery;
-
-static gboolean
-deliver(gpointer data)
-{
-    g_autofree Delivery *delivery = data;
-    g_autoptr(GBytes) samples = delivery->samples;
-
-    if (!g_cancellable_is_cancelled(delivery->visit->cancel))
-        speech_report_sound(delivery->to, g_bytes_get_data(samples, NULL),
-                            g_bytes_get_size(samples) / sizeof(gint16));
-    visit_unref(delivery->visit);
-    return G_SOURCE_REMOVE;
-}
-
 gboolean
 recital_add(Recital *recital, const guint8 *bytes, gsize length, GError **error)
 {
@@ -37,10 +18,7 @@ recital_add(Recital *recital, const guint8 *bytes, gsize length, GError **error)
 
     if (!samples)
         return visit_misunderstood(recital->visit, error);
-
-    Delivery delivery = { visit_ref(recital->visit), recital->to, samples };
-    /* At a task's priority, so that the end cannot overtake it. */
-    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&delivery, sizeof delivery), NULL);
+    speech_post_sound(recital->to, samples, recital->visit->cancel);
     return TRUE;
 }
 

@@ -19,11 +19,6 @@ typedef struct {
     gboolean fetch;
 } Job;
 
-typedef struct {
-    GTask *task;
-    GBytes *samples;
-} Piece;
-
 static void
 job_free(gpointer data)
 {
@@ -31,26 +26,12 @@ job_free(gpointer data)
     g_free(data);
 }
 
-static gboolean
-on_piece(gpointer data)
-{
-    g_autofree Piece *piece = data;
-    g_autoptr(GTask) task = piece->task;
-    g_autoptr(GBytes) samples = piece->samples;
-    const Job *job = g_task_get_task_data(task);
-
-    if (!g_cancellable_is_cancelled(g_task_get_cancellable(task)))
-        speech_report_sound(job->to, g_bytes_get_data(samples, NULL),
-                            g_bytes_get_size(samples) / sizeof(gint16));
-    return G_SOURCE_REMOVE;
-}
-
-/* At the priority of the task's own return, which therefore comes after it. */
 static void
 hand_over(GBytes *samples, gpointer task)
 {
-    g_idle_add_full(G_PRIORITY_DEFAULT, on_piece,
-                    g_memdup2(&(Piece){ g_object_ref(task), samples }, sizeof(Piece)), NULL);
+    const Job *job = g_task_get_task_data(task);
+
+    speech_post_sound(job->to, samples, g_task_get_cancellable(task));
 }
 
 static void
