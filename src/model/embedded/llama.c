@@ -3,14 +3,13 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/paths.h"
-#include "base/wait.h"
 #include "model/embedded/loopback.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <sys/random.h>
 
-enum { KEY_BYTES = 24, POLL_MS = 25 };
+enum { KEY_BYTES = 24 };
 
 /* Options that only some versions know go in the environment, where an unknown one is no error and
  * where the person's own value wins. */
@@ -72,20 +71,16 @@ build_environment(const char *key)
 }
 
 static gboolean
-await_health(const LlamaServer *server, Deadline deadline, const char *log, GCancellable *cancel,
-             GError **error)
+explain_failed_start(const LlamaServer *server, const char *log, GCancellable *cancel,
+                     GError **error)
 {
-    while (child_is_running(server->child)) {
-        if (loopback_is_healthy(server->address, server->key, cancel))
-            return TRUE;
-        if (deadline_passed(deadline))
-            return error_set(error, HOB_ERROR_TIMED_OUT,
-                             _("llama-server did not load the model in time. See %s. Choose a "
-                               "smaller llm_model, or run `hob setup`."),
-                             log);
-        if (!wait_ms(POLL_MS, cancel, error))
-            return FALSE;
-    }
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return FALSE;
+    if (child_is_running(server->child))
+        return error_set(error, HOB_ERROR_TIMED_OUT,
+                         _("llama-server did not load the model in time. See %s. Choose a "
+                           "smaller llm_model, or run `hob setup`."),
+                         log);
 
     g_autofree char *why = child_explain_end(server->child);
     return error_set(error, HOB_ERROR_FAILED,
@@ -130,8 +125,9 @@ llama_server_start(const LlamaLaunch *launch, GCancellable *cancel, GError **err
     if (!spawn(server, launch, error))
         return NULL;
 
-    Deadline deadline = deadline_after_ms(launch->time_limit_ms);
-    gboolean ready = await_health(server, deadline, launch->log, cancel, error);
+    gboolean ready = loopback_await_health(server->child, server->address, server->key,
+                                           launch->time_limit_ms, cancel) ||
+                     explain_failed_start(server, launch->log, cancel, error);
 
     save_log(server, launch->log);
     return ready ? g_steal_pointer(&server) : NULL;

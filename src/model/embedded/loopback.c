@@ -1,8 +1,9 @@
 #include "model/embedded/loopback.h"
 
+#include "base/wait.h"
 #include "model/http.h"
 
-enum { HEALTH_SILENCE_S = 2 };
+enum { HEALTH_SILENCE_S = 2, POLL_MS = 25 };
 
 char *
 loopback_free_port(GError **error)
@@ -20,8 +21,8 @@ loopback_free_port(GError **error)
     return g_strdup_printf("%u", g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound)));
 }
 
-gboolean
-loopback_is_healthy(const char *address, const char *key, GCancellable *cancel)
+static gboolean
+is_healthy(const char *address, const char *key, GCancellable *cancel)
 {
     g_autofree char *url = g_strconcat(address, "/health", NULL);
     g_autoptr(SoupSession) session = http_session_new(url, HEALTH_SILENCE_S);
@@ -31,4 +32,19 @@ loopback_is_healthy(const char *address, const char *key, GCancellable *cancel)
 
     g_autoptr(GBytes) body = soup_session_send_and_read(session, message, cancel, NULL);
     return body && soup_message_get_status(message) == SOUP_STATUS_OK;
+}
+
+gboolean
+loopback_await_health(Child *child, const char *address, const char *key, gint64 limit_ms,
+                      GCancellable *cancel)
+{
+    Deadline deadline = deadline_after_ms(limit_ms);
+
+    while (child_is_running(child)) {
+        if (is_healthy(address, key, cancel))
+            return TRUE;
+        if (deadline_passed(deadline) || !wait_ms(POLL_MS, cancel, NULL))
+            break;
+    }
+    return FALSE;
 }

@@ -2,7 +2,6 @@
 
 #include "base/environment.h"
 #include "base/error.h"
-#include "base/wait.h"
 #include "model/embedded/child.h"
 #include "model/embedded/loopback.h"
 #include "model/http.h"
@@ -16,7 +15,7 @@
 /* Without an example, Whisper writes Mandarin in traditional characters as often as not. */
 #define CHINESE_HINT "这段话用简体字记录。"
 
-enum { POLL_MS = 25, LOAD_LIMIT_MS = 5 * 60 * 1000, SILENCE_S = 15 * 60, MOST_REPLY = 1 << 20 };
+enum { LOAD_LIMIT_MS = 5 * 60 * 1000, SILENCE_S = 15 * 60, MOST_REPLY = 1 << 20 };
 
 /* The encoder's positions, each of 20 ms. Its time goes with their number, and its accuracy falls
  * if there are none to spare. */
@@ -88,20 +87,16 @@ spawn(WhisperServer *server, const char *program, const char *weights, GError **
 }
 
 static gboolean
-await_health(WhisperServer *server, const char *weights, GCancellable *cancel, GError **error)
+await_loading(WhisperServer *server, const char *weights, GCancellable *cancel, GError **error)
 {
-    Deadline deadline = deadline_after_ms(LOAD_LIMIT_MS);
-
-    while (child_is_running(server->child)) {
-        if (loopback_is_healthy(server->address, NULL, cancel))
-            return TRUE;
-        if (deadline_passed(deadline))
-            return error_set(error, HOB_ERROR_TIMED_OUT, "%s",
-                             _("whisper-server did not start in time. Choose a smaller "
-                               "whisper_model."));
-        if (!wait_ms(POLL_MS, cancel, error))
-            return FALSE;
-    }
+    if (loopback_await_health(server->child, server->address, NULL, LOAD_LIMIT_MS, cancel))
+        return TRUE;
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return FALSE;
+    if (child_is_running(server->child))
+        return error_set(error, HOB_ERROR_TIMED_OUT, "%s",
+                         _("whisper-server did not start in time. Choose a smaller "
+                           "whisper_model."));
 
     g_autofree char *why = child_explain_end(server->child);
     return error_set(error, HOB_ERROR_FAILED,
@@ -119,7 +114,7 @@ whisper_server_start(WhisperServer *server, const char *model, GCancellable *can
     g_autofree char *weights = whisper_get_model(model, server->bus, cancel, error);
     g_autofree char *program = weights ? whisper_get_program(server->bus, cancel, error) : NULL;
     if (!program || !spawn(server, program, weights, error) ||
-        !await_health(server, weights, cancel, error)) {
+        !await_loading(server, weights, cancel, error)) {
         whisper_server_stop(server);
         return FALSE;
     }
