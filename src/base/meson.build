@@ -9,6 +9,7 @@ sources += files(
   'environment.c',
   'error.c',
   'escape.c',
+  'file-lock.c',
   'framework.c',
   'json-digits.c',
   'json-members.c',

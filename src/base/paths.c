@@ -4,15 +4,9 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
-
-struct FolderLock {
-    int fd;
-};
 
 static const struct {
     const char *(*xdg)(void);
@@ -62,26 +56,10 @@ paths_write_private(const char *path, const char *text, GError **error)
                                     0600, error);
 }
 
-FolderLock *
+FileLock *
 paths_lock(Folder folder, GError **error)
 {
     g_autofree char *path = paths_get(folder, NULL);
 
-    if (!paths_make_folder(path, error))
-        return NULL;
-
-    g_autoptr(FolderLock) lock = g_new(FolderLock, 1);
-    lock->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock->fd < 0 || flock(lock->fd, LOCK_EX) != 0)
-        return error_null(error, HOB_ERROR_FAILED, _("Cannot lock %s: %s."), path,
-                          g_strerror(errno));
-    return g_steal_pointer(&lock);
-}
-
-void
-paths_unlock(FolderLock *lock)
-{
-    if (lock->fd >= 0)
-        close(lock->fd);
-    g_free(lock);
+    return paths_make_folder(path, error) ? file_lock_take(path, error) : NULL;
 }

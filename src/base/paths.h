@@ -1,7 +1,7 @@
 /* Where Hob's files live: the XDG directories, or all under $HOB_HOME. */
 #pragma once
 
-#include <glib.h>
+#include "base/file-lock.h"
 
 typedef enum {
     FOLDER_CONFIG,    /* What the person chose. */
@@ -20,9 +20,4 @@ gboolean paths_make_folder(const char *path, GError **error);
 gboolean paths_write_private(const char *path, const char *text, GError **error);
 
 /* Makes a read, a change and a write of a folder's files one step among Hob's processes. */
-typedef struct FolderLock FolderLock;
-
-FolderLock *paths_lock(Folder folder, GError **error);
-void paths_unlock(FolderLock *lock);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderLock, paths_unlock)
+FileLock *paths_lock(Folder folder, GError **error);

@@ -88,7 +88,7 @@ write_blank(const char *path, guint32 fingerprint, GError **error)
 static gboolean
 claim(const char *path, guint32 fingerprint, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
 
     return lock && !database_exists() && write_blank(path, fingerprint, error);
 }

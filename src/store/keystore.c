@@ -141,7 +141,7 @@ replace_entry(json_t *keys, const char *name, json_t *entry, GError **error)
 KeyPlace
 keystore_set(const Settings *settings, const char *name, const char *secret, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
     g_autoptr(json_t) keys = lock ? read_keys(error) : NULL;
     g_autoptr(json_t) entry = keys ? new_entry(settings, name, secret, error) : NULL;
 
@@ -153,7 +153,7 @@ keystore_set(const Settings *settings, const char *name, const char *secret, GEr
 gboolean
 keystore_remove(const char *name, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
     g_autoptr(json_t) keys = lock ? read_keys(error) : NULL;
 
     return keys && replace_entry(keys, name, NULL, error);

@@ -314,7 +314,7 @@ gboolean
 settings_change(const SettingChange *changes, gsize count, GError **error)
 {
     g_autofree char *path = settings_path();
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_CONFIG, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_CONFIG, error);
     g_autoptr(GKeyFile) file = lock ? read_file(path, error) : NULL;
 
     if (!file)

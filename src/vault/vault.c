@@ -10,10 +10,7 @@
 #include "vault/credential.h"
 #include "vault/envelope.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <sys/file.h>
 
 /* A keyring that takes longer than this to answer is showing a prompt. */
 enum { PROMPT_AFTER_MS = 2000 };
@@ -310,18 +307,10 @@ vault_change(Vault *vault, VaultEdit edit, gpointer user_data, GError **error)
 {
     g_autofree char *folder = paths_get(FOLDER_DATA, NULL);
     g_autofree char *path = paths_get(FOLDER_DATA, "vault.lock");
+    g_autoptr(FileLock) lock =
+        paths_make_folder(folder, error) ? file_lock_take(path, error) : NULL;
 
-    if (!paths_make_folder(folder, error))
-        return FALSE;
-
-    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    gboolean done =
-        lock >= 0 && flock(lock, LOCK_EX) == 0
-            ? edit_and_save(vault, edit, user_data, error)
-            : error_set(error, HOB_ERROR_FAILED, _("Cannot lock %s: %s."), path, g_strerror(errno));
-    if (lock >= 0)
-        close(lock);
-    return done;
+    return lock && edit_and_save(vault, edit, user_data, error);
 }
 
 typedef struct {

@@ -169,13 +169,13 @@ static void
 finish_for_the_other(const char *kind, json_t *data, gpointer lock)
 {
     rig_write("model.gguf", "theirs");
-    g_clear_pointer((DiskLock **)lock, disk_unlock);
+    g_clear_pointer((FileLock **)lock, file_lock_release);
 }
 
 static void
 test_waits_for_another(Rig *rig, gconstpointer data)
 {
-    DiskLock *theirs = disk_lock(g_get_home_dir(), rig->bus, NULL, NULL);
+    FileLock *theirs = disk_lock(g_get_home_dir(), rig->bus, NULL, NULL);
 
     bus_listen(rig->bus, finish_for_the_other, (gpointer)&theirs);
     g_assert_true(fetch(rig));
@@ -186,7 +186,7 @@ test_waits_for_another(Rig *rig, gconstpointer data)
 static void
 test_cancel_while_waiting(Rig *rig, gconstpointer data)
 {
-    g_autoptr(DiskLock) theirs = disk_lock(g_get_home_dir(), rig->bus, NULL, NULL);
+    g_autoptr(FileLock) theirs = disk_lock(g_get_home_dir(), rig->bus, NULL, NULL);
 
     g_assert_nonnull(theirs);
     rig->cancel_on = "Waiting for another Hob's download";

@@ -207,7 +207,7 @@ static json_t *
 change(const char *agent, gboolean installs, GError **error)
 {
     const AgentKind *kind = agent_kind_find(agent, error);
-    g_autoptr(FolderLock) lock = kind ? paths_lock(FOLDER_CONFIG, error) : NULL;
+    g_autoptr(FileLock) lock = kind ? paths_lock(FOLDER_CONFIG, error) : NULL;
     g_auto(AgentFile) file = { 0 };
     g_autoptr(GError) failure = NULL;
 

@@ -157,7 +157,7 @@ conda_get(const CondaPackage *package, Bus *bus, GCancellable *cancel, GError **
     }
 
     g_autofree char *folder = path_of(package, NULL, NULL);
-    g_autoptr(DiskLock) lock = disk_lock(folder, bus, cancel, error);
+    g_autoptr(FileLock) lock = disk_lock(folder, bus, cancel, error);
     if (!lock)
         return NULL;
 

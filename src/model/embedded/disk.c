@@ -5,49 +5,33 @@
 #include "base/wait.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 enum { LOCK_POLL_MS = 200, WALK_DESCRIPTORS = 16 };
 
-struct DiskLock {
-    int fd;
-};
-
-DiskLock *
+/* It polls, since a blocking wait could not be cancelled. */
+FileLock *
 disk_lock(const char *folder, Bus *bus, GCancellable *cancel, GError **error)
 {
+    g_autofree char *path = g_build_filename(folder, ".lock", NULL);
+    g_autoptr(GError) failure = NULL;
+    FileLock *lock;
+
     if (!paths_make_folder(folder, error))
         return NULL;
-
-    g_autofree char *path = g_build_filename(folder, ".lock", NULL);
-    g_autoptr(DiskLock) lock = g_new(DiskLock, 1);
-
-    lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    /* A blocking flock() could not be cancelled. */
-    while (lock->fd < 0 || flock(lock->fd, LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK) {
-            disk_write_failed(path, error);
-            return NULL;
-        }
+    while (!(lock = file_lock_try(path, &failure)) &&
+           g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY)) {
+        g_clear_error(&failure);
         bus_progress(bus, _("Waiting for another Hob's download"), 0, 0);
         if (!wait_ms(LOCK_POLL_MS, cancel, error))
             return NULL;
     }
-    return g_steal_pointer(&lock);
-}
-
-void
-disk_unlock(DiskLock *lock)
-{
-    if (lock->fd >= 0)
-        close(lock->fd);
-    g_free(lock);
+    if (!lock)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return lock;
 }
 
 gboolean

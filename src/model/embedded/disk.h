@@ -2,14 +2,12 @@
 #pragma once
 
 #include "base/bus.h"
+#include "base/file-lock.h"
 
 #include <gio/gio.h>
 
-typedef struct DiskLock DiskLock;
-
 /* Makes the folder, and waits for as long as another process is filling it. */
-DiskLock *disk_lock(const char *folder, Bus *bus, GCancellable *cancel, GError **error);
-void disk_unlock(DiskLock *lock);
+FileLock *disk_lock(const char *folder, Bus *bus, GCancellable *cancel, GError **error);
 
 gboolean disk_check_space(const char *folder, gint64 bytes, GError **error);
 
@@ -18,5 +16,3 @@ void disk_remove_tree(const char *path);
 
 /* Explains errno after a failed write, and returns FALSE. */
 gboolean disk_write_failed(const char *path, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiskLock, disk_unlock)

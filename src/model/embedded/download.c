@@ -221,7 +221,7 @@ gboolean
 download_fetch(const Download *download, Bus *bus, GCancellable *cancel, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(download->path);
-    g_autoptr(DiskLock) lock = disk_lock(folder, bus, cancel, error);
+    g_autoptr(FileLock) lock = disk_lock(folder, bus, cancel, error);
 
     if (!lock)
         return FALSE;

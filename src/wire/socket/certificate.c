@@ -40,7 +40,7 @@ list_names(void)
 static gboolean
 make_if_missing(const char *path, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
 
     if (!lock)
         return FALSE;

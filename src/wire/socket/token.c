@@ -183,7 +183,7 @@ check_name(const char *name, GError **error)
 char *
 token_add(const char *name, Scope scopes, GError **error)
 {
-    g_autoptr(FolderLock) lock = check_name(name, error) ? paths_lock(FOLDER_DATA, error) : NULL;
+    g_autoptr(FileLock) lock = check_name(name, error) ? paths_lock(FOLDER_DATA, error) : NULL;
     g_autoptr(json_t) file = lock ? read_file(error) : NULL;
 
     if (!file)
@@ -199,7 +199,7 @@ token_add(const char *name, Scope scopes, GError **error)
 char *
 token_for_guest(GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
     g_autoptr(json_t) file = lock ? read_file(error) : NULL;
 
     if (!file)
@@ -211,7 +211,7 @@ token_for_guest(GError **error)
 gboolean
 token_revoke(const char *name, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
     g_autoptr(json_t) file = lock ? read_file(error) : NULL;
 
     if (!file)

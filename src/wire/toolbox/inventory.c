@@ -213,7 +213,7 @@ typedef gboolean (*Change)(json_t *servers, gconstpointer data, GError **error);
 static gboolean
 rewrite(Change change, gconstpointer data, GError **error)
 {
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_CONFIG, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_CONFIG, error);
     g_autofree char *path = inventory_path();
     gboolean is_commented = FALSE;
     g_autoptr(json_t) document = lock ? read_document(path, &is_commented, error) : NULL;

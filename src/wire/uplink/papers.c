@@ -10,7 +10,7 @@ static json_t *
 fetch_identity(GError **error)
 {
     g_autofree char *path = paths_get(FOLDER_DATA, "device.json");
-    g_autoptr(FolderLock) lock = paths_lock(FOLDER_DATA, error);
+    g_autoptr(FileLock) lock = paths_lock(FOLDER_DATA, error);
     g_autoptr(json_t) kept = lock ? json_read_object(path, error) : NULL;
 
     if (!kept)
