@@ -12,6 +12,7 @@ sources += files(
   'file-lock.c',
   'framework.c',
   'json-digits.c',
+  'json-file.c',
   'json-members.c',
   'json.c',
   'lane.c',

@@ -2,15 +2,15 @@
 
 #include "base/error.h"
 #include "base/framework.h"
-#include "base/json.h"
+#include "base/json-file.h"
 #include "base/paths.h"
 #include "base/watch.h"
 #include "store/keyring.h"
 
 #include <glib/gi18n.h>
 
-/* The file: {"version": 1, "keys": {NAME: {"value": SECRET} or {"keyring": ITEM_ID}}} */
-enum { FORMAT_VERSION = 1 };
+/* An entry is {"value": SECRET} or {"keyring": ITEM_ID}. */
+static const JsonFormat format = { "keys", .version = 1 };
 
 char *
 keystore_path(void)
@@ -22,25 +22,16 @@ static json_t *
 read_keys(GError **error)
 {
     g_autofree char *path = keystore_path();
-    g_autoptr(json_t) file = json_read_object(path, error);
 
-    if (!file || json_object_size(file) == 0)
-        return g_steal_pointer(&file);
-
-    json_t *keys = json_object_get(file, "keys");
-    if (json_get_int(file, "version", 0) != FORMAT_VERSION || !json_is_object(keys))
-        return error_null(error, HOB_ERROR_FAILED,
-                          _("%s is damaged, or from a newer Hob. It was left as it is."), path);
-    return json_incref(keys);
+    return json_file_read(&format, path, error);
 }
 
 static gboolean
 write_keys(json_t *keys, GError **error)
 {
     g_autofree char *path = keystore_path();
-    g_autoptr(json_t) file = json_pack("{si sO}", "version", FORMAT_VERSION, "keys", keys);
 
-    return json_write_private(path, file, error);
+    return json_file_write(&format, path, keys, error);
 }
 
 GFileMonitor *

@@ -111,6 +111,12 @@ def test_nothing_gets_in_without_a_good_token(served):
     assert status_of(f"{url}/?a=b&token={served.token}") == 101
 
     file = served.hob.home / "data" / "tokens.json"
+    newer = json.dumps(json.loads(file.read_text()) | {"version": 2})
+    file.write_text(newer)
+    assert status_of(f"{url}/?token={served.token}") == 401
+    assert "newer Hob" in served.hob.run("token", "add", "more").stderr
+    assert file.read_text() == newer
+
     file.write_text("{broken")
     assert status_of(f"{url}/?token={served.token}") == 401
     assert "damaged" in served.hob.run("token").stderr

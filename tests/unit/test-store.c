@@ -176,6 +176,7 @@ test_keys(void)
 static const DamageCase damaged_keys[] = {
     { "/damaged/keys/cut", "{\"version\":1,\n\"keys\":{\"a\":{\"value\":\"sk-secret", "line 2" },
     { "/damaged/keys/array", "[]", "damaged" },
+    { "/damaged/keys/no-version", "{\"keys\":{}}", "damaged" },
     { "/damaged/keys/newer", "{\"version\":2,\"keys\":{}}", "newer" },
 };
 

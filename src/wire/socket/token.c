@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/json-file.h"
 #include "base/paths.h"
 #include "base/text.h"
 
@@ -9,6 +10,8 @@
 #include <sodium.h>
 
 enum { SECRET_BYTES = 24, HASH_DIGITS = 64, MAX_NAME_CHARS = 64 };
+
+static const JsonFormat format = { "tokens", .version = 1 };
 
 /* In the order of their bits. */
 static const char *const scope_names[] = { "look", "act", "say", "extension", "body" };
@@ -66,7 +69,7 @@ read_file(GError **error)
 {
     g_autofree char *path = token_path();
 
-    return json_read_object(path, error);
+    return json_file_read(&format, path, error);
 }
 
 static gboolean
@@ -74,7 +77,7 @@ write_file(const json_t *file, GError **error)
 {
     g_autofree char *path = token_path();
 
-    return json_write_private(path, file, error);
+    return json_file_write(&format, path, file, error);
 }
 
 static Token *
