@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/watch.h"
 #include "store/keyring.h"
+#include "store/setting-forms.h"
 
 #include <glib/gi18n.h>
 
@@ -165,21 +166,11 @@ keystore_put_setting(const Settings *settings, const Setting *setting, const cha
 const char *
 keystore_passed_on(const Settings *before, const Setting *setting, const char *value)
 {
-    static const char *const pairs[][2] = {
-        { "llm_base_url", "llm_api_key" },       { "hub_url", "hub_token" },
-        { "stripe_base_url", "stripe_api_key" }, { "github_base_url", "github_api_key" },
-        { "vercel_base_url", "vercel_api_key" }, { "n8n_base_url", "n8n_api_key" },
-        { "resend_base_url", "resend_api_key" }, { "notion_base_url", "notion_api_key" },
-        { "calcom_base_url", "calcom_api_key" }, { "link_relay", "link_relay_key" },
-    };
+    const char *key = setting_key_sent_to(setting->key);
     KeyPlace place;
 
-    if (!value || !settings_get(before, setting->key) || settings_is(before, setting->key, value))
+    if (!key || !value || !settings_get(before, setting->key) ||
+        settings_is(before, setting->key, value))
         return NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        if (g_str_equal(setting->key, pairs[i][0]) && keystore_locate(pairs[i][1], &place, NULL) &&
-            place != KEY_NOWHERE)
-            return pairs[i][1];
-    }
-    return NULL;
+    return keystore_locate(key, &place, NULL) && place != KEY_NOWHERE ? key : NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/address.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "store/setting.h"
 
 #include <glib/gi18n.h>
 
@@ -196,6 +197,20 @@ setting_parse_chat_models(const char *text, GError **error)
         g_string_append_printf(list, "%s%s", list->len ? "," : "", *name);
     }
     return g_strdup(list->len && g_ascii_strcasecmp(list->str, "none") != 0 ? list->str : "none");
+}
+
+/* The two names start with the same word. */
+const char *
+setting_key_sent_to(const char *key)
+{
+    const Setting *secret = setting_table;
+
+    if (!g_str_has_suffix(key, "_url") && !g_str_equal(key, "link_relay"))
+        return NULL;
+    while (secret->key && (secret->kind != SETTING_SECRET ||
+                           strncmp(secret->key, key, strcspn(key, "_") + 1) != 0))
+        secret++;
+    return secret->key;
 }
 
 /* A key is sent there, so it never crosses a network in clear. */

@@ -26,5 +26,8 @@ char *setting_parse_piper_voice(const char *text, GError **error);
 GPtrArray *setting_split_paths(const char *list);
 char *setting_join_paths(const GPtrArray *paths);
 
+/* The secret setting that is sent to the address in this one. NULL if it holds no address. */
+const char *setting_key_sent_to(const char *key);
+
 /* For a comma list in its stored form, or NULL. */
 gboolean setting_list_has(const char *list, const char *word);

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/text.h"
+#include "store/setting-forms.h"
 #include "store/setting-phone.h"
 
 #include <glib/gi18n.h>
@@ -47,18 +48,6 @@ parse_number(const Setting *setting, const char *text, GError **error)
     return g_strdup_printf("%" G_GINT64_FORMAT, number);
 }
 
-/* The secret whose name starts with the same word. */
-static const char *
-key_beside(const Setting *url)
-{
-    const Setting *key = setting_table;
-
-    while (key->key && (key->kind != SETTING_SECRET ||
-                        strncmp(key->key, url->key, strcspn(url->key, "_") + 1) != 0))
-        key++;
-    return key->key ?: "llm_api_key";
-}
-
 static char *
 parse_url(const Setting *setting, const char *text, GError **error)
 {
@@ -76,7 +65,7 @@ parse_url(const Setting *setting, const char *text, GError **error)
     if (g_uri_get_userinfo(uri) || g_uri_get_query(uri) || g_uri_get_fragment(uri))
         return error_null(error, HOB_ERROR_INVALID,
                           _("%s cannot hold a password or a query. A key goes in %s."),
-                          setting->key, key_beside(setting));
+                          setting->key, setting_key_sent_to(setting->key));
 
     GString *url = g_string_new(text);
     while (g_str_has_suffix(url->str, "/"))
@@ -108,8 +97,6 @@ parse_secret(const Setting *setting, const char *text, GError **error)
 static char *
 parse_text(const Setting *setting, const char *text, GError **error)
 {
-    if (strpbrk(text, "\r\n"))
-        return error_null(error, HOB_ERROR_INVALID, _("%s must be one line."), setting->key);
     return g_strdup(text);
 }
 
@@ -126,6 +113,14 @@ without_quotes(const char *typed)
     return text;
 }
 
+static gboolean
+check_text(const Setting *setting, const char *text, GError **error)
+{
+    return (strlen(text) <= MAX_VALUE_BYTES && g_utf8_validate(text, -1, NULL)) ||
+           error_set(error, HOB_ERROR_INVALID, _("%s must be UTF-8 text of at most %d bytes."),
+                     setting->key, MAX_VALUE_BYTES);
+}
+
 char *
 setting_parse(const Setting *setting, const char *typed, GError **error)
 {
@@ -135,15 +130,22 @@ setting_parse(const Setting *setting, const char *typed, GError **error)
         [SETTING_SECRET] = parse_secret,
     };
 
-    if (strlen(typed) > MAX_VALUE_BYTES || !g_utf8_validate(typed, -1, NULL))
-        return error_null(error, HOB_ERROR_INVALID, _("%s must be UTF-8 text of at most %d bytes."),
-                          setting->key, MAX_VALUE_BYTES);
+    if (!check_text(setting, typed, error))
+        return NULL;
 
     g_autofree char *text = without_quotes(typed);
     if (!*text)
         return error_null(error, HOB_ERROR_INVALID,
                           _("%s cannot be empty. To clear it, run: hob config unset %s"),
                           setting->key, setting->key);
-    return setting->parse ? setting->parse(text, error)
-                          : parsers[setting->kind](setting, text, error);
+
+    /* A path grows as it is made whole. One value that the file cannot hold would spoil them all.
+     */
+    g_autofree char *value =
+        setting->parse ? setting->parse(text, error) : parsers[setting->kind](setting, text, error);
+    if (!value || !check_text(setting, value, error))
+        return NULL;
+    if (strpbrk(value, "\r\n"))
+        return error_null(error, HOB_ERROR_INVALID, _("%s must be one line."), setting->key);
+    return g_steal_pointer(&value);
 }

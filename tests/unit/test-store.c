@@ -94,6 +94,27 @@ test_damaged_settings(gconstpointer data)
     assert_file(settings_file, c->file, c->length);
 }
 
+typedef struct {
+    const char *path, *key, *typed, *complaint;
+} RefusalCase;
+
+static const RefusalCase refusals[] = {
+    { "/refused/two-lines", "llm_model", "a\nb", "one line" },
+    { "/refused/path-of-two-lines", "dog_port", "/dev/a\nb", "one line" },
+    { "/refused/escaped-line-break", "calendars", "file:///a%0Ab.ics", "one line" },
+    { "/refused/escaped-latin-1", "contacts", "file:///Zo%EB.vcf", "UTF-8" },
+};
+
+static void
+test_refusal(gconstpointer data)
+{
+    const RefusalCase *c = data;
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(setting_parse(setting_find(c->key, NULL), c->typed, &error));
+    assert_holds(error->message, c->complaint);
+}
+
 static void
 test_environment(void)
 {
@@ -173,6 +194,30 @@ test_keys(void)
     assert_key("b", "t\"wo");
 }
 
+static void
+test_passed_on(void)
+{
+    static const char *const pairs[][2] = {
+        { "llm_base_url", "llm_api_key" },       { "hub_url", "hub_token" },
+        { "link_relay", "link_relay_key" },      { "github_base_url", "github_api_key" },
+        { "google_base_url", "google_api_key" }, { "openai_speech_url", "openai_speech_key" },
+    };
+    g_autoptr(json_t) addresses = json_pack("{ss ss ss}", "llm_base_url", "https://a", "hub_url",
+                                            "wss://a", "link_relay", "wss://a");
+    g_autoptr(Settings) before = settings_load_with(addresses);
+
+    g_remove(keys_file);
+    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        const Setting *address = setting_find(pairs[i][0], NULL);
+
+        g_assert_null(keystore_passed_on(before, address, "https://b"));
+        g_assert_cmpint(set_key(pairs[i][1], "sk-secret", NULL), ==, KEY_IN_FILE);
+        g_assert_cmpstr(keystore_passed_on(before, address, "https://b"), ==, pairs[i][1]);
+        g_assert_null(keystore_passed_on(before, address, settings_get(before, address->key)));
+    }
+    g_assert_null(keystore_passed_on(before, setting_find("llm_api", NULL), "responses"));
+}
+
 static const DamageCase damaged_keys[] = {
     { "/damaged/keys/cut", "{\"version\":1,\n\"keys\":{\"a\":{\"value\":\"sk-secret", "line 2" },
     { "/damaged/keys/array", "[]", "damaged" },
@@ -202,10 +247,12 @@ main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     ADD_ROWS(reads, test_read);
     ADD_ROWS(damaged_settings, test_damaged_settings);
+    ADD_ROWS(refusals, test_refusal);
     ADD_ROWS(damaged_keys, test_damaged_keys);
     g_test_add_func("/environment", test_environment);
     g_test_add_func("/change", test_change);
     g_test_add_func("/keys", test_keys);
+    g_test_add_func("/passed-on", test_passed_on);
 
     g_autofree char *home = g_dir_make_tmp("hob-store-XXXXXX", NULL);
     g_setenv("HOB_HOME", home, TRUE);
