@@ -15,9 +15,7 @@ typedef enum { FIT_NONE, FIT_PART, FIT_LABEL, FIT_ID } Fit;
 static const char *
 label_of(const json_t *entry)
 {
-    const char *label = json_get_string(entry, "label");
-
-    return label ? label : "";
+    return json_get_text(entry, "label");
 }
 
 static Fit
@@ -203,7 +201,6 @@ credential_spend(const json_t *entry, const char *field, gint64 now_s, GError **
     return copy_or_fail(entry, field, value, error);
 }
 
-/* An expiry and a security code are left out: they look like any date or small number. */
 /* To hide a factory's password would hide an everyday word, and keep nothing from anyone. */
 static gboolean
 is_notorious(const char *password)
@@ -215,6 +212,7 @@ is_notorious(const char *password)
     return g_strv_contains(words, lower);
 }
 
+/* An expiry and a security code are left out: they look like any date or small number. */
 void
 credential_teach(const json_t *entry, Scrubber *scrubber)
 {
