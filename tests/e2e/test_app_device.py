@@ -1,6 +1,7 @@
 """The core's rules for the phone's device, against a stand-in for the shell."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -182,3 +183,18 @@ def test_the_self_check_says_what_is_not_granted(hob, headless):
         phone["showing"] = []
         assert [row["level"] for row in rows()] == ["ok", "ok", "ok"]
         tab.close()
+
+
+@pytest.mark.full
+def test_an_alarm_from_a_computer_follows_the_phones_time_zone(hob):
+    hob.env.update(HOB_BODY="none", HOB_KEYSTORE="file", TZ="UTC0")
+    hob.call("set_alarm", hour=(datetime.now(UTC).hour + 12) % 24, minute=0)
+
+    with app_shell(hob) as shell:
+
+        def wakings():
+            return [one["at"] for one in shell.sent("alarm.set") if one["name"] == "bell"]
+
+        first = wait_until(wakings, "the alarm")[0]
+        shell.tell("system.zone", name="MSK-3")
+        wait_until(lambda: wakings()[-1] == first - 3 * 3600 * 1000, "the alarm to move")

@@ -1,13 +1,10 @@
 #include "mind/todos/alarms.h"
 
-#include "base/clock.h"
-#include "base/rouse.h"
-#include "mind/todos/agenda.h"
 #include "mind/todos/bell.h"
+#include "mind/todos/lookout.h"
 #include "mind/todos/tools.h"
 #include "mind/todos/wall.h"
 #include "mind/todos/wording.h"
-#include "mind/todos/zone-watch.h"
 
 /* One that was missed by more is only notified. */
 #define RINGS_LATE_MS (60 * MINUTE_MS)
@@ -15,68 +12,34 @@
 typedef struct {
     TodoTools tools;
     Bell *bell;
+    Lookout *lookout;
     gulong listener;
-    guint timer, zone_watch;
-    gboolean is_looking, look_again, closed;
+    gboolean closed;
 } Alarms;
 
-static void look(Alarms *alarms);
-
-static gboolean
-on_timer(gpointer data)
+static json_t *
+ask_for_alarms(gpointer unused)
 {
-    Alarms *alarms = data;
-
-    alarms->timer = 0;
-    look(alarms);
-    return G_SOURCE_REMOVE;
+    return json_pack("{sb}", "alarms", TRUE);
 }
 
-static void
-go_off(Alarms *alarms, json_t *letter)
+/* If the store fails, the todos say so. */
+static gboolean
+go_off(json_t *found, const GError *error, gpointer data)
 {
-    g_autofree char *title = wording_title(letter);
+    const Alarms *alarms = data;
+    json_t *letter = json_object_get(found, "letter");
 
+    if (!letter)
+        return FALSE;
+
+    g_autofree char *title = wording_title(letter);
     if (json_get_int(letter, "ts", 0) - json_get_int(letter, "due", 0) <= RINGS_LATE_MS) {
         bell_ring(alarms->bell, title, json_get_text(letter, "text"));
         json_set_bool(letter, "rang", TRUE);
     }
     bus_emit(alarms->tools.with->bus, "alarm", json_incref(letter));
-}
-
-static void
-on_looked(GObject *source, GAsyncResult *pending, gpointer data)
-{
-    Alarms *alarms = data;
-    g_autoptr(json_t) found = store_run_finish(pending, NULL);
-    json_t *letter = json_object_get(found, "letter");
-    /* At login the keyring may still be locked. The todos say so. */
-    gint64 next = found ? json_get_int(found, "next_run_at", 0) : clock_now_ms() + MINUTE_MS;
-
-    alarms->is_looking = FALSE;
-    if (alarms->closed)
-        return;
-    if (letter)
-        go_off(alarms, letter);
-    else
-        rouse_at("bell", next);
-    if (letter || alarms->look_again)
-        look(alarms);
-    else if (next)
-        alarms->timer = clock_alarm(next, on_timer, alarms);
-}
-
-/* Fires what is due, or else sets the timer. */
-static void
-look(Alarms *alarms)
-{
-    g_clear_handle_id(&alarms->timer, g_source_remove);
-    alarms->look_again = alarms->is_looking;
-    if (alarms->closed || alarms->is_looking || !database_exists())
-        return;
-    alarms->is_looking = TRUE;
-    store_run(alarms->tools.with->store, agenda_fire, json_pack("{sb}", "alarms", TRUE), on_looked,
-              alarms);
+    return TRUE;
 }
 
 /* Someone who turns to Hob has heard it. */
@@ -89,31 +52,23 @@ on_event(const char *kind, json_t *event, gpointer data)
     gboolean is_asked = g_str_equal(kind, "turn.start") &&
                         g_str_equal(json_get_text(event, "caller"), trust_name(TRUST_USER_TURN));
 
-    if (g_str_equal(kind, "todo.change"))
-        look(alarms);
-    else if (is_summoned || is_asked)
+    if (is_summoned || is_asked)
         bell_stop(alarms->bell);
-}
-
-static gboolean
-on_zone_changed(gpointer alarms)
-{
-    look(alarms);
-    return G_SOURCE_CONTINUE;
 }
 
 static gpointer
 alarms_open(const Household *household)
 {
+    static const LookoutOps ops = { "bell", ask_for_alarms, go_off };
     Alarms *alarms = g_new0(Alarms, 1);
 
     alarms->tools.with = &household->with;
     alarms->bell = bell_new(household->with.voice, household->with.bus);
+    alarms->lookout = lookout_new(&household->with, &ops, alarms);
     alarm_tools_register(&alarms->tools);
     return alarms;
 }
 
-/* Not at once, since the inbox must first let go of what an earlier Hob left held. */
 static void
 alarms_live(gpointer self, Settings *settings)
 {
@@ -123,8 +78,7 @@ alarms_live(gpointer self, Settings *settings)
         return;
     alarms->tools.lives = TRUE;
     alarms->listener = bus_listen(alarms->tools.with->bus, on_event, alarms);
-    alarms->zone_watch = zone_watch_add(on_zone_changed, alarms);
-    alarms->timer = g_idle_add(on_timer, alarms);
+    lookout_start(alarms->lookout);
 }
 
 static void
@@ -142,15 +96,14 @@ alarms_close(gpointer self)
     if (alarms->listener)
         bus_leave(alarms->tools.with->bus, alarms->listener);
     alarms->listener = 0;
-    g_clear_handle_id(&alarms->timer, g_source_remove);
-    g_clear_handle_id(&alarms->zone_watch, g_source_remove);
+    lookout_close(alarms->lookout);
     bell_stop(alarms->bell);
 }
 
 static gboolean
 alarms_are_busy(gpointer self)
 {
-    return ((Alarms *)self)->is_looking;
+    return lookout_is_busy(((Alarms *)self)->lookout);
 }
 
 static gboolean
@@ -164,6 +117,7 @@ alarms_free(gpointer self)
 {
     Alarms *alarms = self;
 
+    lookout_free(alarms->lookout);
     bell_free(alarms->bell);
     g_free(alarms);
 }

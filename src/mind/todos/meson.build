@@ -5,6 +5,7 @@ sources += files(
   'cron.c',
   'inbox.c',
   'letters.c',
+  'lookout.c',
   'numerals.c',
   'phrase.c',
   'popup-android.c',

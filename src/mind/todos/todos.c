@@ -1,32 +1,26 @@
 /* Keeps the promises. One todo is fired at a time, and only when the mind is free: until then it
  * stays due in the store, where it can still be dropped and no crash can lose it. */
-#include "base/clock.h"
 #include "base/rouse.h"
 #include "mind/brain.h"
 #include "mind/todos/agenda.h"
+#include "mind/todos/lookout.h"
 #include "mind/todos/todo.h"
 #include "mind/todos/tools.h"
-#include "mind/todos/zone-watch.h"
 
 #include <glib/gi18n.h>
-
-enum { LOOK_AWAKE_MS = 3000 };
 
 typedef struct {
     TodoTools tools;
     Mind *mind;
+    Lookout *lookout;
     gulong listener;
-    guint alarm, zone_watch;
-    gboolean is_firing;   /* From asking the store to the end of any turn that follows. */
-    gboolean look_again;  /* Once that is over. */
+    gboolean is_put_off;  /* A look, until a turn has ended. */
     gboolean store_fails; /* The person has been told. */
-    gboolean is_with_hub; /* That turn. */
+    gboolean is_with_hub; /* The turn for a todo. */
     gboolean closed;
     char *words;  /* Of that turn. */
     json_t *todo; /* That it is for. */
 } Todos;
-
-static void look(Todos *todos);
 
 /* As one line of JSON, which nothing in the text can end. */
 static void
@@ -113,8 +107,7 @@ on_woken(GObject *source, GAsyncResult *pending, gpointer data)
     g_clear_pointer(&todos->words, g_free);
     g_clear_pointer(&todos->todo, json_decref);
     todos->tools.woken = 0;
-    todos->is_firing = FALSE;
-    look(todos);
+    lookout_look(todos->lookout);
 }
 
 static void
@@ -133,87 +126,53 @@ wake(Todos *todos, const json_t *todo, json_t *letter)
                on_woken, todos);
 }
 
-static gboolean
-on_alarm(gpointer data)
+static json_t *
+ask_if_free(gpointer data)
 {
     Todos *todos = data;
 
-    todos->alarm = 0;
-    look(todos);
-    return G_SOURCE_REMOVE;
+    todos->is_put_off = todos->todo || brain_is_busy(todos->tools.with->brain);
+    return todos->is_put_off ? NULL : json_pack("{so}", "away", mind_absentees(todos->mind));
 }
 
-static void
-on_looked(GObject *source, GAsyncResult *pending, gpointer data)
+static gboolean
+take_due(json_t *found, const GError *error, gpointer data)
 {
     Todos *todos = data;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) found = store_run_finish(pending, &error);
-    /* At login the keyring may still be locked. */
-    gint64 next = error ? clock_now_ms() + MINUTE_MS : json_get_int(found, "next_run_at", 0);
+    const json_t *todo = json_object_get(found, "todo");
 
-    if (todos->closed)
-        return;
     if (error && !todos->store_fails)
         bus_notice(todos->tools.with->bus, _("Todos must wait until the store works. %s"),
                    error->message);
     todos->store_fails = error != NULL;
-    if (json_object_get(found, "todo")) {
-        wake(todos, json_object_get(found, "todo"), json_object_get(found, "letter"));
-        return;
-    }
-    todos->is_firing = FALSE;
-    rouse_at("todo", next);
-    if (todos->look_again)
-        look(todos);
-    else if (next)
-        todos->alarm = clock_alarm(next, on_alarm, todos);
-}
-
-/* Fires what is due, or else sets the alarm. */
-static void
-look(Todos *todos)
-{
-    g_clear_handle_id(&todos->alarm, g_source_remove);
-    todos->look_again = todos->is_firing || brain_is_busy(todos->tools.with->brain);
-    if (todos->closed || todos->look_again || !database_exists())
-        return;
-    todos->is_firing = TRUE;
-    rouse_stay(LOOK_AWAKE_MS); /* Or a phone could doze off before its next alarm is set. */
-    store_run(todos->tools.with->store, agenda_fire,
-              json_pack("{so}", "away", mind_absentees(todos->mind)), on_looked, todos);
+    if (todo)
+        wake(todos, todo, json_object_get(found, "letter"));
+    return todo != NULL;
 }
 
 static void
 on_event(const char *kind, json_t *event, gpointer data)
 {
-    Todos *todos = data;
+    const Todos *todos = data;
 
-    if (g_str_equal(kind, "todo.change") || g_str_equal(kind, "zone") ||
-        (g_str_equal(kind, "turn.end") && todos->look_again))
-        look(todos);
-}
-
-static gboolean
-on_zone_changed(gpointer todos)
-{
-    look(todos);
-    return G_SOURCE_CONTINUE;
+    if (g_str_equal(kind, "turn.end") && todos->is_put_off)
+        lookout_look(todos->lookout);
 }
 
 static gpointer
 todos_open(const Faculties *with, Mind *mind)
 {
+    static const LookoutOps ops = { "todo", ask_if_free, take_due };
     Todos *todos = g_new0(Todos, 1);
 
     todos->tools.with = with;
     todos->mind = mind;
+    todos->lookout = lookout_new(with, &ops, todos);
     todo_tools_register(&todos->tools);
     rouse_attend();
     return todos;
 }
 
-/* Not at once, since the inbox must first let go of what an earlier Hob left held. */
 static void
 todos_live(gpointer self)
 {
@@ -221,8 +180,7 @@ todos_live(gpointer self)
 
     todos->tools.lives = TRUE;
     todos->listener = bus_listen(todos->tools.with->bus, on_event, todos);
-    todos->zone_watch = zone_watch_add(on_zone_changed, todos);
-    todos->alarm = g_idle_add(on_alarm, todos);
+    lookout_start(todos->lookout);
 }
 
 static void
@@ -233,8 +191,7 @@ todos_close(gpointer self)
     todos->closed = TRUE;
     if (todos->listener)
         bus_leave(todos->tools.with->bus, todos->listener);
-    g_clear_handle_id(&todos->alarm, g_source_remove);
-    g_clear_handle_id(&todos->zone_watch, g_source_remove);
+    lookout_close(todos->lookout);
 }
 
 static void
@@ -242,6 +199,7 @@ todos_free(gpointer self)
 {
     Todos *todos = self;
 
+    lookout_free(todos->lookout);
     todo_tools_clear(&todos->tools);
     json_decref(todos->todo);
     g_free(todos->words);
