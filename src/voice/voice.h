@@ -60,7 +60,7 @@ guint voice_speech_rate(Voice *voice, const Settings *settings);
 void voice_prepare_speech(Voice *voice, const VoiceRequest *request);
 
 /* Turns plain text, usually one sentence, into sound. It plays nothing and ignores `mute`. Unless
- * the request is patient, it fetches nothing. */
+ * the request is patient, or speech has been prepared, it fetches nothing. */
 Speech *voice_speak(Voice *voice, const VoiceRequest *request, const char *text,
                     const SpeechListener *listener, gpointer user_data);
 

@@ -110,6 +110,13 @@ ask_for(Local *local, const Timbre *timbre)
     return timbre->piper && g_hash_table_add(local->asked, g_strdup(timbre->piper));
 }
 
+static void
+send_for(Local *local, Timbre timbre)
+{
+    if (ask_for(local, &timbre))
+        run(local->errands, fetch, (Job){ local, NULL, timbre }, local->closing);
+}
+
 static gpointer
 start(Local *local, const VoiceRequest *request, Timbre timbre, const char *text, Speech *to)
 {
@@ -118,6 +125,9 @@ start(Local *local, const VoiceRequest *request, Timbre timbre, const char *text
     const Job job = { local, to, timbre, g_strdup(text),
                       request->patient && ask_for(local, &timbre) };
 
+    /* A conversation is prepared in one language, and may turn to the other. */
+    if (g_hash_table_size(local->asked) > 0)
+        send_for(local, timbre);
     workshop_enter(local->mouth);
     run(workshop_lane(local->mouth), speak, job, speaking.cancel);
     return g_memdup2(&speaking, sizeof speaking);
@@ -151,8 +161,7 @@ prepare(Local *local, const VoiceRequest *request, Timbre timbre)
 {
     const Job job = { local, NULL, timbre };
 
-    if (ask_for(local, &timbre))
-        run(local->errands, fetch, job, local->closing);
+    send_for(local, timbre);
     workshop_enter(local->mouth);
     run(workshop_lane(local->mouth), speak, job, local->closing);
     workshop_leave(local->mouth, settings_get_number(request->settings, "voice_idle_seconds"));
