@@ -36,6 +36,16 @@ image_size(const Image *image)
     return image->size;
 }
 
+guint32
+image_pixel(const Image *image, Point point)
+{
+    const guint8 *rgb = (const guint8 *)pixman_image_get_data(image->pixels) +
+                        (gsize)pixman_image_get_stride(image->pixels) * (gsize)point.y +
+                        3 * (gsize)point.x;
+
+    return (guint32)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+}
+
 Rect
 image_band_for(const Image *image, Rect region, int first_row, int rows)
 {

@@ -14,6 +14,7 @@ typedef struct {
 Image *image_new(Size size);
 void image_free(Image *image);
 Size image_size(const Image *image);
+guint32 image_pixel(const Image *image, Point point); /* 0x00RRGGBB */
 
 /* The image shows the screen's `region`. It is painted a few rows at a time, so that the whole
  * screen is never in memory: this gives the part of the screen that those rows are made from. */

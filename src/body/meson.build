@@ -21,6 +21,7 @@ sources += files(
   'search.c',
   'shot.c',
   'sight.c',
+  'snap.c',
   'spot-guard.c',
   'stake.c',
   'target.c',

@@ -4,6 +4,7 @@
 #include "body/hands.h"
 #include "body/search.h"
 #include "body/shot.h"
+#include "body/snap.h"
 #include "body/spot-guard.h"
 #include "body/target.h"
 #include "body/tools.h"
@@ -109,6 +110,25 @@ aim_by_coordinates(ToolCall *call, Touch *touch, GError **error)
            spot_guard_admit(sight->spots, touch->gesture.at, now_ms, error);
 }
 
+/* Before the gate, which so judges the point that is really pressed. Only a plain tap snaps, since
+ * the others are often meant for the background. */
+static gboolean
+aim_and_snap(ToolCall *call, Touch *touch, GError **error)
+{
+    Gesture *tap = &touch->gesture;
+
+    if (!aim_by_coordinates(call, touch, error))
+        return FALSE;
+
+    Size size = touch->before.screen->size;
+    if (json_get_bool(call->args, "snap") && tap->button == BUTTON_LEFT && tap->clicks == 1 &&
+        snap_on_screen(sight_of(call)->body, touch->before.screen, &tap->at)) {
+        json_object_set(touch->result, "snapped_from", json_object_get(touch->result, "norm"));
+        set_point(touch->result, "snapped_to", point_to_units(tap->at, size));
+    }
+    return TRUE;
+}
+
 static gboolean
 perform(ToolCall *call, const Touch *touch, GError **error)
 {
@@ -170,7 +190,7 @@ tap_screen_element(ToolCall *call, GError **error)
 static json_t *
 tap_by_coordinates(ToolCall *call, GError **error)
 {
-    return touch_point(call, GESTURE_CLICK, aim_by_coordinates, error);
+    return touch_point(call, GESTURE_CLICK, aim_and_snap, error);
 }
 
 static json_t *
@@ -328,6 +348,7 @@ const Tool pointer_tools[] = {
             "x": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "on": { "type": "string", "enum": ["screen", "zoom"] },
+            "snap": { "type": "boolean", "default": true, "description": "false if blank space is meant" },
             "button": { "type": "string", "enum": ["left", "right", "middle"] },
             "clicks": { "type": "integer", "minimum": 1, "maximum": 3 } } }),
         .effect = EFFECT_ACT,

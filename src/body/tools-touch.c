@@ -38,6 +38,7 @@ static const Tool rewordings[] = {
             "x": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "y": { "type": "integer", "minimum": 0, "maximum": 1000 },
             "on": { "type": "string", "enum": ["screen", "zoom"] },
+            "snap": { "type": "boolean", "default": true, "description": "false if blank space is meant" },
             "button": { "type": "string", "enum": ["left", "right", "middle"], "hidden": true },
             "clicks": { "type": "integer", "minimum": 1, "maximum": 2, "description": "2 for a double tap" } } }),
     },

@@ -1,4 +1,4 @@
-#include "body/image.h"
+#include "body/snap.h"
 #include "table.h"
 
 #include <png.h>
@@ -71,11 +71,51 @@ test_colours(void)
                         screen_pixel(3 + i % 5, 4 + i / 5));
 }
 
+typedef struct {
+    const char *path;
+    Rect inks[3];
+    Point to; /* From 100,100. Zero if it stays. */
+    guint32 colour;
+} SnapCase;
+
+static const SnapCase snaps[] = {
+    { "/snap/beside", { { 110, 90, 40, 30 } }, { 130, 105 } },
+    { "/snap/by-a-pixel", { { 70, 70, 30, 30 } }, { 85, 85 } },
+    { "/snap/letters", { { 60, 110, 20, 12 }, { 84, 110, 20, 12 }, { 108, 110, 12, 12 } }, { 90, 116 } },
+    { "/snap/other-out-of-reach", { { 110, 90, 20, 20 }, { 50, 90, 20, 20 } }, { 120, 100 } },
+    { "/snap/not/blank" },
+    { "/snap/not/out-of-reach", { { 125, 90, 20, 20 } } },
+    { "/snap/not/on-it", { { 90, 85, 20, 20 } } },
+    { "/snap/not/in-its-hollow", { { 90, 80, 4, 40 }, { 90, 80, 40, 4 } } },
+    { "/snap/not/two", { { 105, 90, 20, 20 }, { 65, 90, 20, 20 } } },
+    { "/snap/not/two-as-near", { { 111, 105, 20, 20 }, { 70, 105, 20, 20 } } },
+    { "/snap/not/large", { { 110, 30, 40, 140 } } },
+    { "/snap/not/caret", { { 110, 90, 2, 20 } } },
+    { "/snap/not/off-the-edge", { { 110, 90, 90, 20 } } },
+    { "/snap/not/faint", { { 110, 90, 40, 30 } }, .colour = 0xfff0f0f0 },
+};
+
+static void
+test_snap(gconstpointer data)
+{
+    const SnapCase *c = data;
+    g_autoptr(Image) image = image_new((Size){ 200, 200 });
+    Point point = { 100, 100 };
+
+    image_fill(image, rect_of_size(image_size(image)), 0xffffffff);
+    for (gsize i = 0; i < G_N_ELEMENTS(c->inks); i++)
+        image_fill(image, c->inks[i], c->colour ?: 0xffffff00);
+    g_assert_cmpint(snap_in_image(image, 24, &point), ==, c->to.x != 0);
+    g_assert_cmpint(point.x, ==, c->to.x ?: 100);
+    g_assert_cmpint(point.y, ==, c->to.y ?: 100);
+}
+
 int
 main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     ADD_ROWS(cases, test_bands);
+    ADD_ROWS(snaps, test_snap);
     g_test_add_func("/colours", test_colours);
     return g_test_run();
 }
