@@ -5,7 +5,7 @@
 #include "body/sight.h"
 #include "body/veil.h"
 
-enum { SMALLEST_CROP_PIXELS = 8 };
+enum { SMALLEST_CROP_PIXELS = 8, SHOT_ID_CHARS = 16 };
 
 /* Of the window in front, and of those behind it that have filled fields. NULL if one of those
  * places is not known. */
@@ -70,10 +70,11 @@ encode(const Image *image, Size reported)
 {
     g_autoptr(GBytes) png = image_to_png(image);
     g_autofree char *base64 = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    g_autofree char *id = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, png);
 
-    return json_pack("{so si si sI}", "png_base64", json_string_nocheck(base64), "width",
+    return json_pack("{so si si sI ss#}", "png_base64", json_string_nocheck(base64), "width",
                      reported.width, "height", reported.height, "bytes",
-                     (json_int_t)g_bytes_get_size(png));
+                     (json_int_t)g_bytes_get_size(png), "shot_id", id, SHOT_ID_CHARS);
 }
 
 json_t *

@@ -15,6 +15,7 @@ move_images(json_t *value, json_t *images)
 
     if (json_is_string(image)) {
         json_array_append(images, image);
+        json_object_del(value, "shot_id"); /* No tool takes one. */
         json_set_string(value, "png_base64",
                         images ? "<image attached>" : "<you cannot see images>");
     }
