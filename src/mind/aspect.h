@@ -47,6 +47,7 @@ typedef struct {
     gint64 device;           /* Whose turn it is: a row of TABLE_DEVICES, or DEVICE_HERE. */
     const json_t *photos;    /* Base64 PNGs that come with the person's words; or NULL. */
     const json_t *documents; /* The same: each is {name, text}. */
+    gboolean is_spoken;      /* The words are what a recogniser made of the person's. */
 } Trigger;
 
 /* Any member may be NULL. All but `brief` run on the main thread; `self` is what `open` returned.

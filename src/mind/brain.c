@@ -106,6 +106,8 @@ event_of(const Trigger *trigger)
         return event_new("page.closed", json_deep_copy(trigger->facts));
 
     json_t *data = json_pack("{so}", "text", json_text(trigger->words));
+    if (trigger->is_spoken)
+        json_set_bool(data, "spoken", TRUE);
     /* The wire has only the one event for a request, and these words are not the person's. */
     if (trigger->trust != TRUST_USER_TURN) {
         json_set_string(data, "caller", trust_name(trigger->trust));
@@ -199,6 +201,14 @@ brain_ask(Brain *brain, Settings *settings, const char *words, GCancellable *can
           GAsyncReadyCallback done, gpointer user_data)
 {
     ask(brain, settings, &(Trigger){ TRUST_USER_TURN, words }, cancel, done, user_data);
+}
+
+void
+brain_hear(Brain *brain, Settings *settings, const char *words, GCancellable *cancel,
+           GAsyncReadyCallback done, gpointer user_data)
+{
+    ask(brain, settings, &(Trigger){ TRUST_USER_TURN, words, .is_spoken = TRUE }, cancel, done,
+        user_data);
 }
 
 void

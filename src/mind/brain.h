@@ -41,6 +41,10 @@ gboolean brain_is_in_background(const Brain *brain);
 void brain_ask(Brain *brain, Settings *settings, const char *words, GCancellable *cancel,
                GAsyncReadyCallback done, gpointer user_data);
 
+/* The same for words that were spoken. */
+void brain_hear(Brain *brain, Settings *settings, const char *words, GCancellable *cancel,
+                GAsyncReadyCallback done, gpointer user_data);
+
 /* The same for a `request` of {text, photos, documents}. Trigger describes the last two, which
  * may be missing. */
 void brain_show(Brain *brain, Settings *settings, const json_t *request, GCancellable *cancel,

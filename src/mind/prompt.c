@@ -49,7 +49,9 @@ static const char speaking[] =
     "Reply in the language that the person used (or the ui-language, if one is given), in a "
     "sentence or two of plain words, result first. Never claim what you did not do or see. If "
     "you are stuck, say what is in the way and what the person can do.\n"
-    "It may be read aloud, so use no Markdown but for code. A tag before a sentence sets your face: "
+    "A request marked spoken may be misheard, names most of all: try what sounds alike before you "
+    "ask, and answer briefly.\n"
+    "A reply may be read aloud, so use no Markdown but for code. A tag before a sentence sets your face: "
     "[calm] [happy] [curious] [tense] [anxious] [concerned] [wink] [wave] [protect] [celebrate] "
     "[rest]. Finish with [END] if you expect no reply.\n";
 
@@ -71,7 +73,7 @@ prompt_system(const char *home, guint caps, gboolean blind)
 }
 
 char *
-prompt_clock(gint64 now_ms, const char *language)
+prompt_clock(gint64 now_ms, const char *language, gboolean is_spoken)
 {
     /* Not the locale's names, which would nudge the model towards the locale's language. */
     static const char *const days[] = { "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun" };
@@ -79,6 +81,6 @@ prompt_clock(gint64 now_ms, const char *language)
     g_autofree char *date = g_date_time_format(now, "%F");
     g_autofree char *time = g_date_time_format(now, "%R");
 
-    return g_strdup_printf("[now %s %s %s%s%s] ", date, days[g_date_time_get_day_of_week(now) - 1],
-                           time, language ? " · ui-language " : "", language ? language : "");
+    return g_strdup_printf("[now %s %s %s%s%s%s] ", date, days[g_date_time_get_day_of_week(now) - 1],
+                           time, language ? " · ui-language " : "", language ? language : "", is_spoken ? " · spoken" : "");
 }

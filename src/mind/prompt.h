@@ -9,4 +9,4 @@ GString *prompt_system(const char *home, guint caps, gboolean blind);
 
 /* What a turn's words are put after. `language` is for a turn with no words of the person's from
  * which to tell it; otherwise NULL. */
-char *prompt_clock(gint64 now_ms, const char *language);
+char *prompt_clock(gint64 now_ms, const char *language, gboolean is_spoken);

@@ -12,7 +12,7 @@ wish_new(GTask *task, Settings *settings, const Trigger *trigger)
                   { trigger->trust, g_strdup(trigger->words), trigger->marks,
                     g_strdup(trigger->app), g_strdup(trigger->sender), trigger->kind,
                     json_deep_copy(trigger->facts), trigger->device,
-                    json_deep_copy(trigger->photos), json_deep_copy(trigger->documents) },
+                    json_deep_copy(trigger->photos), json_deep_copy(trigger->documents), trigger->is_spoken },
                   .cancel = g_cancellable_new() };
 
     g_task_set_check_cancellable(task, FALSE);

@@ -95,7 +95,7 @@ def test_listen_needs_no_instance_and_speaks_early(alone, server, room, engines)
     server.script(haltingly(engines))
 
     assert converse(alone, room, speech("What time?")) == "It is noon. Enjoy it.\n"
-    assert "What time is it?" in server.requests[0].messages[-1]["content"]
+    assert " · spoken] What time is it?" in server.requests[0].messages[-1]["content"]
     assert spoken(engines) == ["It is noon.", "Enjoy it."]
 
 
@@ -117,6 +117,8 @@ def test_a_hubs_reply_is_spoken_early_and_cleaned_once(hub, alone, server, room,
         assert converse(alone, room, speech("What time?")) == "It is noon. Enjoy it.\n"
         assert alone.output("ask", "how?") == f"{PLAIN}\n"
     assert spoken(engines) == ["It is noon.", "Enjoy it."]
+    marked = [" · spoken] " in request.messages[-1]["content"] for request in server.requests]
+    assert marked == [True, False]
 
 
 def test_a_program_has_words_spoken(alone, room, engines):

@@ -238,7 +238,7 @@ ask(Parley *parley, const char *words)
     g_clear_pointer(&parley->answer, answer_free);
     parley->answer = answer_new(talk, words);
     parley->turns++;
-    brain_ask(talk->household->with.brain, talk->settings, words, parley->cancel, on_answered,
+    brain_hear(talk->household->with.brain, talk->settings, words, parley->cancel, on_answered,
               parley);
 }
 

@@ -181,7 +181,8 @@ trust_of(const json_t *data)
 static void
 take_words(Link *link, const json_t *data)
 {
-    Trigger trigger = { trust_of(data), json_get_text(data, "text") };
+    Trigger trigger = { trust_of(data), json_get_text(data, "text"),
+                        .is_spoken = json_get_bool(data, "spoken") };
     g_autoptr(GError) error = NULL;
 
     if (!mind_check_words(trigger.words, &error)) {
