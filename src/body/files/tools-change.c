@@ -1,4 +1,5 @@
 /* write_file, move_files, trash_files and undo_files: plan, ask, note, do. */
+#include "base/advice.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/reveal.h"
@@ -126,9 +127,14 @@ carry_out(ToolCall *call, const Grounds *grounds, json_t *batch, const char *tex
     json_decref(on_logbook(call, left_no_trace ? logbook_drop : logbook_keep, batch, NULL));
     if (!is_done)
         return NULL;
-    return json_pack("{sO sO sI}", "batch", json_object_get(batch, "id"), "folder",
+
+    g_autofree char *ways_back =
+        g_strdup_printf("undo_files takes this back. So can the person, with: hob files undo %lld",
+                        (long long)json_get_int(batch, "id", 0));
+    g_autofree char *note = advice_fit(ways_back);
+    return json_pack("{sO sO sI ss}", "batch", json_object_get(batch, "id"), "folder",
                      json_object_get(batch, "folder"), "changed",
-                     (json_int_t)json_array_size(json_object_get(batch, "lines")));
+                     (json_int_t)json_array_size(json_object_get(batch, "lines")), "note", note);
 }
 
 typedef json_t *(*Planner)(const Grounds *grounds, const char *base, const json_t *args,
