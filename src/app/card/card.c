@@ -3,6 +3,7 @@
 #include "app/card/assets.h"
 #include "app/card/passes.h"
 #include "app/card/tab.h"
+#include "app/face/window.h"
 #include "base/error.h"
 #include "base/framework.h"
 #include "wire/socket/listener.h"
@@ -126,6 +127,12 @@ moved(Site *site, guint port)
 }
 
 static void
+show(Site *site, const char *view, GTask *reply)
+{
+    card_window_open(view, reply);
+}
+
+static void
 on_event(const char *kind, json_t *data, gpointer user_data)
 {
     static const char *const inward[] = { "model.text", "brain.event", "speak.ask", NULL };
@@ -142,7 +149,7 @@ on_event(const char *kind, json_t *data, gpointer user_data)
 Card *
 card_new(App *app)
 {
-    return g_memdup2(&(Card){ { CARD_PATH, answer, welcome, moved }, { app }, assets_new() },
+    return g_memdup2(&(Card){ { CARD_PATH, answer, welcome, moved, show }, { app }, assets_new() },
                      sizeof(Card));
 }
 

@@ -31,7 +31,7 @@ struct Presence {
     Turn turn;
     int questions;
     int screen_calls;
-    gint64 drives_until;
+    gint64 drives_until, pretends_until;
     Passing feeling; /* Outranks work. */
     Passing verdict; /* On the last turn; any new work replaces it. */
     gboolean recording, walking;
@@ -225,6 +225,23 @@ on_dog(Presence *self, const json_t *data, gint64 now)
     return TRUE;
 }
 
+static gboolean
+on_demo(Presence *self, const json_t *data, gint64 now)
+{
+    self->pretends_until = now + 1000 * json_get_int(data, "seconds", 0);
+    return TRUE;
+}
+
+/* A stop or a real request ends the demonstration. */
+static gboolean
+on_trigger(Presence *self, const json_t *data, gint64 now)
+{
+    gboolean was_pretending = now < self->pretends_until;
+
+    self->pretends_until = 0;
+    return was_pretending;
+}
+
 gboolean
 presence_take(Presence *presence, const char *kind, const json_t *data, gint64 now)
 {
@@ -245,6 +262,8 @@ presence_take(Presence *presence, const char *kind, const json_t *data, gint64 n
         { "scene", on_scene },
         { "meeting", on_meeting },
         { "dog", on_dog },
+        { "face.demo", on_demo },
+        { "brain.event", on_trigger },
         { "face.touch" },
         { "card.open" },
         { "inbox.new" },
@@ -263,7 +282,7 @@ presence_take(Presence *presence, const char *kind, const json_t *data, gint64 n
 static gboolean
 is_driving(const Presence *self, gint64 now)
 {
-    return self->screen_calls > 0 || now < self->drives_until;
+    return self->screen_calls > 0 || now < self->drives_until || now < self->pretends_until;
 }
 
 /* The voice outranks work, and work outranks sleep. NULL if nothing at all is going on. */
@@ -304,7 +323,7 @@ presence_describe(const Presence *presence, gint64 now)
 gint64
 presence_next_change(const Presence *presence, gint64 now)
 {
-    const gint64 times[] = { presence->drives_until, presence->feeling.until,
+    const gint64 times[] = { presence->drives_until, presence->pretends_until, presence->feeling.until,
                              presence->verdict.until, presence->stirred + SLEEP_AFTER_MS };
     gint64 next = G_MAXINT64;
 

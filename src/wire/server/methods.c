@@ -5,7 +5,9 @@
 #include "mind/brain.h"
 #include "mind/talk/aloud.h"
 
-enum { MAX_TURNS = 8, MAX_METHOD_CHARS = 80 };
+#include <glib/gi18n.h>
+
+enum { MAX_TURNS = 8, MAX_METHOD_CHARS = 80, USUAL_DEMO_S = 20, MAX_DEMO_S = 300 };
 
 /* One that is no tool. */
 typedef struct {
@@ -93,10 +95,67 @@ methods_answer_sweeps(Server *server, gboolean started)
                                           json_get_bool(frame_params(request->frame), "skip")));
 }
 
+static const char *
+card_named(const json_t *params)
+{
+    return json_get_string(params, "card") ?: "tasks";
+}
+
+static void
+on_shown(GObject *source, GAsyncResult *pending, gpointer data)
+{
+    Request *request = data;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) shown = g_task_propagate_pointer(G_TASK(pending), &error);
+
+    if (shown)
+        request_answer(request,
+                       json_pack("{ss}", "opened", card_named(frame_params(request->frame))));
+    else
+        request_refuse(request, "%s", error->message);
+}
+
+/* A bare name, so that a guest chooses nothing else of the card's address. */
+static void
+open_card(Request *request, const json_t *params)
+{
+    Site *site = request->server->household->site;
+    const char *name = card_named(params);
+
+    if (!site) {
+        request_refuse(request, "This Hob has no card.");
+    } else if (!g_regex_match_simple("^[a-z]{1,20}\\z", name, 0, 0)) {
+        request_refuse(request, "Give \"card\": tasks, or a view from `hob card --help`.");
+    } else {
+        g_autoptr(GTask) reply = g_task_new(NULL, NULL, on_shown, request);
+
+        site->show(site, g_str_equal(name, "tasks") ? "todos" : name, reply);
+    }
+}
+
+/* Only the face pretends. A made-up turn would reach the review, the phone and the dog. */
+static void
+demonstrate(Request *request, const json_t *params)
+{
+    gint64 seconds = json_object_get(params, "seconds") ? json_get_int(params, "seconds", 0)
+                                                        : USUAL_DEMO_S;
+    Bus *bus = faculties(request)->bus;
+
+    if (seconds < 1 || seconds > MAX_DEMO_S) {
+        request_refuse(request, "\"seconds\" is a whole number from 1 to %d.", MAX_DEMO_S);
+        return;
+    }
+    request_answer(request, json_pack("{sb si}", "started", TRUE, "seconds", (int)seconds));
+    bus_emit(bus, "face.demo", json_pack("{si}", "seconds", (int)seconds));
+    bus_notice(bus, "%s", _("This is how Hob looks at work. Nothing is being done."));
+}
+
 static const Method methods[] = {
     { ALOUD_METHOD, SCOPE_ACT, FALSE, speak },
     { "debug.say", SCOPE_SAY | SCOPE_ACT, TRUE, say }, /* Its turn may act. */
     { "debug.sweep", SCOPE_SAY, TRUE, sweep },
+    { "debug.open", SCOPE_ACT, TRUE, open_card },
+    { "debug.worklog", SCOPE_ACT, TRUE, demonstrate },
 };
 
 static const Method *

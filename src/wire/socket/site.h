@@ -14,4 +14,6 @@ struct Site {
     void (*welcome)(Site *self, Connection *connection, GUri *address);
     /* The server now has it on this port of 127.0.0.1; 0 for none. */
     void (*moved)(Site *self, guint port);
+    /* Puts one of its views before the person. `reply` is borrowed, and takes JSON or an error. */
+    void (*show)(Site *self, const char *view, GTask *reply);
 };

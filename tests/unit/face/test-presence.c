@@ -40,6 +40,8 @@ static const Story stories[] = {
         TAP("end"), "+5000", "= thinking busy" } },
     { "/presence/guest", { TAP("start"), TAP("end"), "= searching busy", "+1500", "= calm",
         "tool.start {'method':'screen.ui_tree','driving':false}", "= calm" } },
+    { "/presence/demonstration", { "face.demo {'seconds':3}", "= searching busy", "+3000", "= calm",
+        "face.demo {'seconds':3}", "brain.event {'kind':'task.stop'}", "= calm" } },
     { "/presence/dog-outlasts-the-turn", { ASKED, "dog {'moving':true}", ANSWERED,
         "= calm busy walking", "dog {'moving':false}", "= calm" } },
     { "/presence/meeting-and-scene", { "meeting {'recording':true}", "scene {'title':'Duty'}",
