@@ -170,15 +170,17 @@ def test_an_empty_chat_offers_scenes(card):
 def test_a_folded_topic_becomes_a_card(headless, hob, server):
     clock = Clock(hob, datetime(2027, 3, 1, 9, 0, tzinfo=ZoneInfo("Europe/Oslo")))
     fold = {"from_turn": 1, "to_turn": 2, "title": "<b>Plums</b>", "summary": "All about them."}
-    server.script(
-        *[say("Hello.")] * 4, call("use_tool", name="fold_topic", arguments=fold), say("Ok.")
-    )
+    hello, show = say("Hello."), call("show_html", html="<p>Plums", title="Kinds of plum")
+    revise = call("show_html", html="<p>More plums", revise=1)
+    folding = call("use_tool", name="fold_topic", arguments=fold)
+    server.script(hello, show, hello, revise, hello, hello, folding, say("Ok."))
     with hob.running():
         card = cards.Card(headless, hob)
         page = card.open("chat")
         for words in ("good morning", "plums", "more plums", "the weather"):
             clock.advance(seconds=1)
             hob.output("ask", words)
+        page.goto(page.url.split("#")[0] + "#chat")
         clock.advance(minutes=20)
         expect(page.locator(".topic summary").first).to_contain_text("<b>Plums</b>")
         expect(page.locator(".bubble:visible")).to_have_text(
@@ -188,6 +190,7 @@ def test_a_folded_topic_becomes_a_card(headless, hob, server):
         expect(page.locator(".topic .bubble:visible")).to_have_text(
             ["You: plums", "You: more plums"]
         )
+        expect(page.locator(".topic > .row a")).to_have_attribute("href", "#pages/2")
         page.get_by_role("button", name="Go on with it").click()
         expect(page.get_by_label("Your request")).to_have_value(
             "Read back topic 1, and let us go on with it. "

@@ -114,6 +114,23 @@ transcribe(const Line *line, GString *text)
     }
 }
 
+/* The versions that show_html made in the stretch, newest first. */
+static json_t *
+pages_made(const History *history, const Fold *fold)
+{
+    json_t *ids = json_array();
+
+    for (guint i = fold->end; i-- > fold->first;) {
+        const Message *message = history_line(history, i)->message;
+        g_autoptr(json_t) result =
+            message->role == ROLE_TOOL ? json_loads(message->text, 0, NULL) : NULL;
+
+        if (json_get_bool(result, "shown") && json_get_int(result, "version", 0))
+            json_array_append_new(ids, json_integer(json_get_int(result, "id", 0)));
+    }
+    return ids;
+}
+
 static json_t *
 topic_of(const Folding *folding, const Fold *fold, const char *title, const char *summary)
 {
@@ -125,11 +142,11 @@ topic_of(const Folding *folding, const Fold *fold, const char *title, const char
     for (guint i = fold->first; i < fold->end; i++)
         transcribe(history_line(history, i), text);
     return json_pack(
-        "{sI ss ss ss sI sI si}", "id", (json_int_t)folding->first_id + folding->folds->len,
+        "{sI ss ss ss sI sI si so}", "id", (json_int_t)folding->first_id + folding->folds->len,
         "title", short_title, "summary", short_summary, "text", text->str, "ts",
         (json_int_t)history_line(history, history_turn_start(history, fold->end - 1))->ts, "began",
         (json_int_t)history_line(history, fold->first)->ts, "messages",
-        (int)(fold->end - fold->first));
+        (int)(fold->end - fold->first), "page_ids", pages_made(history, fold));
 }
 
 static gboolean

@@ -16,12 +16,27 @@ function holds(topic, { ts }) {
   return ts >= topic.began && ts <= topic.ts;
 }
 
+/**
+ * A link to each page that the topic made and that is still kept, at the version where it left off.
+ * @param {any} topic
+ * @param {any[]} pages
+ */
+function pageLinks({ page_ids: made = [] }, pages) {
+  return pages.map(({ ids, title }) => {
+    const id = made.find((/** @type {number} */ each) => ids.includes(each));
+
+    return id && h("a", { class: "button", href: `#pages/${id}` }, icon("pages"), title);
+  });
+}
+
 export class Log {
   element = h("div", { class: "log", role: "log", "aria-label": _("Conversation") });
   /** Oldest first. @type {Exchange[]} */
   #exchanges = [];
   /** @type {any[]} */
   #topics = [];
+  /** @type {any[]} */
+  #pages = [];
   /** @type {Set<number>} */
   #openTopics = new Set();
   /** The id before which the record goes on; 0 if it does not. */
@@ -90,7 +105,7 @@ export class Log {
   /** Reads the newest part of the record. What is on the page keeps its steps and photos. */
   async load() {
     const known = new Set(this.#exchanges);
-    const [{ found, before }, topics] = await Promise.all([this.#fetch(), request("chat.topics")]);
+    const [{ found, before }, topics, pages] = await Promise.all([this.#fetch(), request("chat.topics"), request("pages.list")]);
     const isUnderWay = (/** @type {Exchange} */ exchange) =>
       !known.has(exchange) || exchange.element.hasAttribute("aria-busy");
     const merged = found.map((fresh) => {
@@ -104,6 +119,7 @@ export class Log {
 
     this.#exchanges = [...merged, ...this.#exchanges.filter(isUnderWay)];
     this.#topics = topics;
+    this.#pages = pages;
     this.#before = before;
     this.#lay();
   }
@@ -196,6 +212,7 @@ export class Log {
       h(
         "div",
         { class: "row" },
+        pageLinks(topic, this.#pages),
         button(_("Go on with it"), () => this.#draft(say(resumption)), {
           kind: "quiet",
           icon: "chat",
