@@ -81,6 +81,7 @@ prompt_clock(gint64 now_ms, const char *language, gboolean is_spoken)
     g_autofree char *date = g_date_time_format(now, "%F");
     g_autofree char *time = g_date_time_format(now, "%R");
 
-    return g_strdup_printf("[now %s %s %s%s%s%s] ", date, days[g_date_time_get_day_of_week(now) - 1],
-                           time, language ? " · ui-language " : "", language ? language : "", is_spoken ? " · spoken" : "");
+    return g_strdup_printf(
+        "[now %s %s %s%s%s%s] ", date, days[g_date_time_get_day_of_week(now) - 1], time,
+        language ? " · ui-language " : "", language ? language : "", is_spoken ? " · spoken" : "");
 }

@@ -14,7 +14,8 @@ stage_open_turn(const Stage *stage, const json_t *brief)
     Conversation *conversation = stage->conversation;
     gboolean by_person = trigger->trust == TRUST_USER_TURN || trigger->trust == TRUST_PHONE_TURN;
     const char *language = language_or_systems(settings_get(stage->settings, "lang"));
-    g_autofree char *clock = prompt_clock(stage->began, by_person ? NULL : language, trigger->is_spoken);
+    g_autofree char *clock =
+        prompt_clock(stage->began, by_person ? NULL : language, trigger->is_spoken);
     g_autofree char *rider = g_strconcat(json_get_text(brief, "text"), stage->news, NULL);
 
     if (stage->news)

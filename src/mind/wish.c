@@ -7,13 +7,14 @@
 Wish *
 wish_new(GTask *task, Settings *settings, const Trigger *trigger)
 {
-    Wish wish = { task,
-                  settings ? settings_ref(settings) : NULL,
-                  { trigger->trust, g_strdup(trigger->words), trigger->marks,
-                    g_strdup(trigger->app), g_strdup(trigger->sender), trigger->kind,
-                    json_deep_copy(trigger->facts), trigger->device,
-                    json_deep_copy(trigger->photos), json_deep_copy(trigger->documents), trigger->is_spoken },
-                  .cancel = g_cancellable_new() };
+    Wish wish = {
+        task,
+        settings ? settings_ref(settings) : NULL,
+        { trigger->trust, g_strdup(trigger->words), trigger->marks, g_strdup(trigger->app),
+          g_strdup(trigger->sender), trigger->kind, json_deep_copy(trigger->facts), trigger->device,
+          json_deep_copy(trigger->photos), json_deep_copy(trigger->documents), trigger->is_spoken },
+        .cancel = g_cancellable_new()
+    };
 
     g_task_set_check_cancellable(task, FALSE);
     return g_memdup2(&wish, sizeof wish);

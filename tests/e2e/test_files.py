@@ -95,6 +95,7 @@ def test_thirty_photos_are_renamed_on_one_approval_and_undone_after_a_restart(ho
     assert question["details"] == [f"IMG_{n}.JPG → 2026-06-{31 - n:02}.jpg" for n in range(1, 31)]
     assert names(docs) == [f"2026-06-{day:02}.jpg" for day in range(1, 31)]
     assert not any(b"IMG_1" in path.read_bytes() for path in (hob.home / "data").iterdir())
+    assert server.requests[-1].results[-1]["note"].endswith("hob files undo 1")
     hob.output("files", "undo")
     assert names(docs) == before
     assert "undone already" in hob.run("files", "undo", "1").stderr

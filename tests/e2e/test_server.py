@@ -2,14 +2,18 @@
 
 import base64
 import json
+import shutil
 import threading
+from pathlib import Path
 
 import pytest
 
+from harness.ball import panes, with_ball
 from harness.hob import eid_of, wait_until
 from harness.model_server import call, say
-from harness.wire import connect, one_shot
-from serving import serve
+from harness.wire import connect, free_port, one_shot
+from serving import Served, serve
+from test_card_window import browsed  # noqa: F401
 
 PHONE_LINE = [
     {"name": "pickup_call", "description": "Answer the phone.", "parameters": {"type": "object"}},
@@ -238,6 +242,38 @@ def test_the_gate_holds_for_guests(stage):
         assert json.loads(stage.hob.output("log", "--json"))[-1]["caller"] == "guest"
 
 
+@pytest.mark.full
+def test_debug_open_shows_a_view_or_says_why_not(hob, browsed, tmp_path):  # noqa: F811
+    hob.program = shutil.copy(hob.program, tmp_path / "hob")  # Away from the card's window.
+    with serve(hob) as served:
+        driver = served.driver()
+        assert "hob card --help" in driver.refusal("debug.open", card="pages/1?code=x")
+        assert driver.call("debug.open", card="tasks") == {"opened": "tasks"}
+        signpost = wait_until(browsed.read_text, "the browser").strip().removeprefix("file://")
+        assert "/card/#todos?" in Path(signpost).read_text()
+
+    del hob.env["DISPLAY"]
+    with serve(hob) as served:
+        assert "no display" in served.driver().refusal("debug.open")
+
+
+@pytest.mark.full
+def test_debug_worklog_lights_the_glow_until_a_stop_and_runs_nothing(hob, server):
+    port = free_port()
+    hob.env["HOB_PORT"] = str(port)
+    with with_ball(hob):
+        driver = Served(hob, port).driver()
+        for seconds in (0, 301, "long"):
+            assert "1 to 300" in driver.refusal("debug.worklog", seconds=seconds)
+        assert driver.call("debug.worklog") == {"started": True, "seconds": 20}
+        driver.call("debug.worklog", seconds=300)
+        wait_until(lambda: panes("Hob's glow"), "the glow")
+        hob.run("stop")
+        wait_until(lambda: not panes("Hob's glow"), "the glow to end")
+        driver.socket.shutdown()
+    assert not server.requests
+
+
 def test_scopes(served):
     looker = served.driver(served.add_token("looker", "look"))
     actor = served.driver(served.add_token("actor", "act"))
@@ -245,6 +281,7 @@ def test_scopes(served):
     assert "windows" in looker.call("list_windows")
     for method in ("press_keys", "use_tool", "ask_user", "list_vault", "tts.speak", "unknown"):
         assert "scope act" in looker.refusal(method)
+    assert "scope act" in looker.refusal("debug.open")
     assert "windows" in actor.call("list_windows")
     assert "scope say" in actor.refusal("debug.say", text="Hello")
     listener = served.driver(served.add_token("listener", "say"))

@@ -88,6 +88,9 @@ def test_a_screenshot_has_the_grid_and_the_screens_size(hob, form):
     assert picture(shot).getpixel((160, 5))[0] > 80
     assert "|Button|One|" in shot["elements"]
 
+    corners = [hob.call("zoom_screen_region", x=999, y=999, w=w, h=20) for w in (20, 20, 40)]
+    assert corners[0]["shot_id"] == corners[1]["shot_id"] != corners[2]["shot_id"]
+
 
 def test_a_zoom_shows_what_the_screenshot_cannot(hob, form):
     """Stripes of one pixel: 26 of them cross a zoom of 52 pixels, each sharp."""

@@ -323,8 +323,9 @@ presence_describe(const Presence *presence, gint64 now)
 gint64
 presence_next_change(const Presence *presence, gint64 now)
 {
-    const gint64 times[] = { presence->drives_until, presence->pretends_until, presence->feeling.until,
-                             presence->verdict.until, presence->stirred + SLEEP_AFTER_MS };
+    const gint64 times[] = { presence->drives_until, presence->pretends_until,
+                             presence->feeling.until, presence->verdict.until,
+                             presence->stirred + SLEEP_AFTER_MS };
     gint64 next = G_MAXINT64;
 
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {

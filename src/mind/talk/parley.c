@@ -239,7 +239,7 @@ ask(Parley *parley, const char *words)
     parley->answer = answer_new(talk, words);
     parley->turns++;
     brain_hear(talk->household->with.brain, talk->settings, words, parley->cancel, on_answered,
-              parley);
+               parley);
 }
 
 static void

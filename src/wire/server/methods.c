@@ -137,8 +137,8 @@ open_card(Request *request, const json_t *params)
 static void
 demonstrate(Request *request, const json_t *params)
 {
-    gint64 seconds = json_object_get(params, "seconds") ? json_get_int(params, "seconds", 0)
-                                                        : USUAL_DEMO_S;
+    gint64 seconds =
+        json_object_get(params, "seconds") ? json_get_int(params, "seconds", 0) : USUAL_DEMO_S;
     Bus *bus = faculties(request)->bus;
 
     if (seconds < 1 || seconds > MAX_DEMO_S) {

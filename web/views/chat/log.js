@@ -105,7 +105,11 @@ export class Log {
   /** Reads the newest part of the record. What is on the page keeps its steps and photos. */
   async load() {
     const known = new Set(this.#exchanges);
-    const [{ found, before }, topics, pages] = await Promise.all([this.#fetch(), request("chat.topics"), request("pages.list")]);
+    const [{ found, before }, topics, pages] = await Promise.all([
+      this.#fetch(),
+      request("chat.topics"),
+      request("pages.list"),
+    ]);
     const isUnderWay = (/** @type {Exchange} */ exchange) =>
       !known.has(exchange) || exchange.element.hasAttribute("aria-busy");
     const merged = found.map((fresh) => {
