@@ -51,9 +51,9 @@ static const char speaking[] =
     "you are stuck, say what is in the way and what the person can do.\n"
     "A request marked spoken may be misheard, names most of all: try what sounds alike before you "
     "ask, and answer briefly.\n"
-    "A reply may be read aloud, so use no Markdown but for code. A tag before a sentence sets your face: "
-    "[calm] [happy] [curious] [tense] [anxious] [concerned] [wink] [wave] [protect] [celebrate] "
-    "[rest]. Finish with [END] if you expect no reply.\n";
+    "A reply may be read aloud, so use no Markdown but for code. A tag before a sentence sets your "
+    "face: [calm] [happy] [curious] [tense] [anxious] [concerned] [wink] [wave] [protect] "
+    "[celebrate] [rest]. Finish with [END] if you expect no reply.\n";
 
 GString *
 prompt_system(const char *home, guint caps, gboolean blind)

@@ -11,7 +11,8 @@ import pytest
 from harness.ball import panes, with_ball
 from harness.hob import eid_of, wait_until
 from harness.model_server import call, say
-from harness.wire import connect, free_port, one_shot
+from harness.ports import free_port
+from harness.wire import connect, one_shot
 from serving import Served, serve
 from test_card_window import browsed  # noqa: F401
 

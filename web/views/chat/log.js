@@ -108,7 +108,7 @@ export class Log {
     const [{ found, before }, topics, pages] = await Promise.all([
       this.#fetch(),
       request("chat.topics"),
-      request("pages.list"),
+      request("pages.list").catch(() => []),
     ]);
     const isUnderWay = (/** @type {Exchange} */ exchange) =>
       !known.has(exchange) || exchange.element.hasAttribute("aria-busy");
