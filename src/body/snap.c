@@ -59,14 +59,13 @@ ink_in(const Image *image, Rect area, guint32 background)
                       : (Rect){ first.x, first.y, last.x - first.x + 1, last.y - first.y + 1 };
 }
 
-/* The whole of the nearest shape; empty if there is none, or it is not small. */
+/* The whole of the shape that is topmost in `ink`; empty if there is none, or it is not small. */
 static Rect
-nearest_shape(const Image *image, Point point, int reach, guint32 background)
+first_shape(const Image *image, Rect ink, int reach, guint32 background)
 {
-    Rect shape = { 0 };
+    Rect shape = ink_in(image, (Rect){ ink.x, ink.y, ink.width, 1 }, background);
 
-    for (int distance = 1; distance <= reach && rect_is_empty(shape); distance++)
-        shape = ink_in(image, within_reach(point, distance), background);
+    shape.width = MIN(shape.width, 1);
     while (!rect_is_empty(shape) && MAX(shape.width, shape.height) <= LARGEST_REACHES * reach) {
         Rect grown = ink_in(image, widened(shape, reach / GAPS_PER_REACH), background);
 
@@ -81,12 +80,12 @@ gboolean
 snap_in_image(const Image *image, int reach, Point *point)
 {
     guint32 background = image_pixel(image, *point);
-    Rect shape = nearest_shape(image, *point, reach, background);
+    Rect near = ink_in(image, within_reach(*point, reach), background);
+    Rect shape = first_shape(image, near, reach, background);
 
     /* A speck or a caret is no control, and what runs off the edge may be a window's frame. */
     if (MIN(shape.width, shape.height) < reach / GAPS_PER_REACH || rect_contains(shape, *point) ||
-        !encloses(rect_of_size(image_size(image)), widened(shape, 1)) ||
-        !encloses(shape, ink_in(image, within_reach(*point, reach), background)))
+        !encloses(rect_of_size(image_size(image)), widened(shape, 1)) || !encloses(shape, near))
         return FALSE;
     *point = rect_centre(shape);
     return TRUE;
