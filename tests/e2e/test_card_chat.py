@@ -180,7 +180,8 @@ def test_a_folded_topic_becomes_a_card(headless, hob, server):
         for words in ("good morning", "plums", "more plums", "the weather"):
             clock.advance(seconds=1)
             hob.output("ask", words)
-        page.goto(page.url.split("#")[0] + "#chat")
+        page.wait_for_url("**#pages/2/shown")
+        card.open("chat")
         clock.advance(minutes=20)
         expect(page.locator(".topic summary").first).to_contain_text("<b>Plums</b>")
         expect(page.locator(".bubble:visible")).to_have_text(
