@@ -132,8 +132,32 @@ def test_a_new_access_key_reaches_the_phones_that_can_take_it(linked, tmp_path):
         with Pairing.from_link(away).connect(["relay"]) as phone:
             assert phone.expect("relayAccess")["access"] == new
         with replace(Ticket.from_link(away), access=new).connect(["relay"]) as phone:
-            phone.sync()
-            assert b"relayAccess" not in phone.transcript
+            assert phone.welcome["type"] == "welcome"
+
+
+@pytest.mark.full
+def test_an_access_key_that_may_have_been_lost_is_sent_again_but_not_for_ever(linked, relay):
+    def keys_on_connecting():
+        phones(linked)  # It waits for the keystore.
+        with pairing.connect(["relay"]) as phone:
+            return [line["access"] for line in phone.sync() if line["type"] == "relayAccess"]
+
+    new = linked.output("relay", "key").strip()
+    linked.output("config", "set", "link_relay", relay.url)
+    linked.output("config", "set", "link_relay_key", stdin=ACCESS)
+    pairing = Pairing.from_link(linked.output("link", "pair"))
+    with linked.running():
+        assert keys_on_connecting() == []
+    linked.output("config", "set", "link_relay_key", stdin=new)
+    with linked.running():
+        assert [keys_on_connecting() for _ in range(6)] == [[new]] * 5 + [[]]
+        with pairing.connect(["relay"]) as phone:
+            linked.output("config", "set", "link_relay_key", stdin=ACCESS)
+            assert phone.expect("relayAccess")["access"] == ACCESS
+        phones(linked)
+    linked.output("config", "set", "link_relay_key", stdin=new)
+    with linked.running():
+        assert keys_on_connecting() == [new], "it was changed back while the phone was away"
 
 
 @pytest.mark.full

@@ -132,6 +132,32 @@ adopt_certificate(Hosting *self, const Keywork *work)
     }
 }
 
+static void start_keywork(Hosting *self, json_t *request, GTask *reply);
+
+/* Steals the changes. */
+static void
+note(Hosting *self, const char *phone, json_t *changes)
+{
+    start_keywork(self, json_pack("{ss ss so}", "do", "note", "phone", phone, "changes", changes),
+                  NULL);
+}
+
+static void
+tell_access(Hosting *self, PhoneVisit *visit, gboolean has_just_come)
+{
+    json_t *changes = berths_tell_access(self->berths, visit, has_just_come);
+
+    if (changes)
+        note(self, phone_visit_pairing(visit), changes);
+}
+
+static void
+spread_access(Hosting *self)
+{
+    for (const GList *link = self->host.visits.head; link; link = link->next)
+        tell_access(self, link->data, FALSE);
+}
+
 static void
 on_keywork_done(GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -153,6 +179,9 @@ on_keywork_done(GObject *source, GAsyncResult *result, gpointer data)
     if (gateway_port(self->gateway))
         adopt_certificate(self, work);
     post(self);
+    /* Only when the keystore has all that phones were told, or they would be told it again. */
+    if (!self->works && (reply || !work->error))
+        spread_access(self);
     if (reply && work->error)
         g_task_return_error(reply, g_steal_pointer(&work->error));
     else if (reply)
@@ -189,25 +218,14 @@ on_visit_change(LinkHost *host, const char *id, const char *device)
     if (phone && !g_cancellable_is_cancelled(self->closing) &&
         (now_ms - json_get_int(phone, "seen_at", 0) > SEEN_PRECISION_MS ||
          (device && !g_str_equal(device, json_get_text(phone, "device")))))
-        start_keywork(self,
-                      json_pack("{ss ss s{sI ss*}}", "do", "note", "phone", id, "changes",
-                                "seen_at", now_ms, "device", device),
-                      NULL);
+        note(self, id, json_pack("{sI ss*}", "seen_at", now_ms, "device", device));
     post(self);
 }
 
-/* Only a connection that has just been made is known to be alive, so only here does it count. */
 static void
 on_welcome(LinkHost *host, PhoneVisit *visit)
 {
-    Hosting *self = (Hosting *)host;
-    g_autofree char *hash = berths_tell_access(self->berths, visit);
-
-    if (hash)
-        start_keywork(self,
-                      json_pack("{ss ss s{ss}}", "do", "note", "phone", phone_visit_pairing(visit),
-                                "changes", "access_hash", hash),
-                      NULL);
+    tell_access((Hosting *)host, visit, TRUE);
 }
 
 static void

@@ -5,6 +5,10 @@
 
 enum { FIRST_RETRY_S = 2, LAST_RETRY_S = 60, STEADY_S = 30 };
 
+/* The wire has no receipt for a new access key, so it is repeated on the phone's next connections.
+ * Not for ever, since a phone may connect again each time that it is told. */
+enum { ACCESS_REPEATS = 4 };
+
 struct Berths {
     LinkHost *host;
     void (*changed)(LinkHost *host);
@@ -182,27 +186,25 @@ room_of(const Berths *berths, const json_t *phone)
                : NULL;
 }
 
-/* Whatever it was last told, if the key has `just_changed`: it may have been changed back. */
-static char *
-tell_access(const Berths *berths, PhoneVisit *visit, gboolean just_changed)
+json_t *
+berths_tell_access(const Berths *berths, PhoneVisit *visit, gboolean has_just_come)
 {
     const json_t *phone = pairings_find(berths->host->phones, phone_visit_pairing(visit));
-    g_autofree char *hash = room_of(berths, phone) ? hash_access(berths->access) : NULL;
 
-    if (!hash || !(phone_visit_caps(visit) & LINK_RELAY) ||
-        (!just_changed && g_str_equal(hash, json_get_text(phone, "access_hash"))))
+    if (!room_of(berths, phone) || !(phone_visit_caps(visit) & LINK_RELAY))
+        return NULL;
+
+    g_autofree char *hash = hash_access(berths->access);
+    gboolean is_new = !g_str_equal(hash, json_get_text(phone, "access_hash"));
+    json_int_t repeats = json_get_int(phone, "access_repeats", 0);
+    if (!is_new && !(has_just_come && repeats > 0))
         return NULL;
 
     g_autoptr(json_t) message =
         json_pack("{ss ss}", "type", "relayAccess", "access", berths->access);
     phone_visit_tell(message, LINK_RELAY, visit);
-    return g_steal_pointer(&hash);
-}
-
-char *
-berths_tell_access(const Berths *berths, PhoneVisit *visit)
-{
-    return tell_access(berths, visit, FALSE);
+    return json_pack("{ss sI}", "access_hash", hash, "access_repeats",
+                     is_new ? ACCESS_REPEATS : repeats - 1);
 }
 
 static gboolean
@@ -219,7 +221,6 @@ void
 berths_follow(Berths *berths, const char *relay, const char *access)
 {
     const LinkHost *host = berths->host;
-    gboolean had_key = berths->access != NULL;
     gboolean has_new_key = replace(&berths->access, access);
     json_t *phone;
     gsize i;
@@ -238,8 +239,6 @@ berths_follow(Berths *berths, const char *relay, const char *access)
         if (room_of(berths, phone) && !find_berth(berths, json_get_text(phone, "id")))
             enter(add_berth(berths, json_get_text(phone, "id"), room_of(berths, phone)));
     }
-    for (const GList *link = host->visits.head; link && has_new_key; link = link->next)
-        g_free(tell_access(berths, link->data, had_key));
 }
 
 static const char *
@@ -257,6 +256,7 @@ berths_describe(const Berths *berths, json_t *phone)
 
     json_object_del(phone, "room");
     json_object_del(phone, "access_hash");
+    json_object_del(phone, "access_repeats");
     if (berths->relay)
         json_set_string(phone, "relay",
                         berth ? word_for(berth) : (berths->access ? "unpaired" : "off"));

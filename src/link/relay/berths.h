@@ -2,7 +2,8 @@
  * visits. Main thread only.
  *
  * A phone that was paired while a relay was set has {room: {relay, id, key}, access_hash}. The hash
- * is that of the last access key that the phone is known to have. */
+ * is that of the last access key that it was sent. `access_repeats` counts the connections on which
+ * that is yet to be sent again. */
 #pragma once
 
 #include "link/host/visit.h"
@@ -19,8 +20,9 @@ void berths_free(Berths *berths);
 /* Follows the host's phones. Without a relay or an access key it leaves every room. */
 void berths_follow(Berths *berths, const char *relay, const char *access);
 
-/* Sends `relayAccess` if the phone's key is old, and then returns the new `access_hash`. */
-char *berths_tell_access(const Berths *berths, PhoneVisit *visit);
+/* Sends `relayAccess` if the phone may lack the key, and then returns the changes to be stored for
+ * it. A key that it has been sent is repeated only if it `has_just_come`. */
+json_t *berths_tell_access(const Berths *berths, PhoneVisit *visit, gboolean has_just_come);
 
 /* In a copy of a phone, replaces its room by `relay`: off, unpaired, connecting, waiting, carrying,
  * or failed with a `relay_problem`. Left out while no relay is set. */
