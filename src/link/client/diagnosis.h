@@ -1,6 +1,5 @@
-/* The “Can't connect?” checks, in order: the network, the saved address, the announcement, the
- * certificate, the pairing, and the relay. They send no secret, and their words hold no secret,
- * name or full address. Main thread only. */
+/* Gathers the evidence for the “Can't connect?” checks: it probes the saved address, searches, and
+ * probes the relay. It sends no secret. Main thread only. */
 #pragma once
 
 #include "link/client/quest.h"

@@ -1,6 +1,7 @@
 sources += files(
   'diagnosis.c',
   'dialer.c',
+  'evidence.c',
   'fetching.c',
   'intake.c',
   'joining.c',

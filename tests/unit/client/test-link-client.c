@@ -1,6 +1,11 @@
-/* The client's pure parts: the pairing link, what it takes in, and when it connects again. */
+/* The client's rules: the pairing link, what it takes in, when it connects again, and its checks.
+ */
+#include "link/client/diagnosis.h"
+#include "link/client/evidence.h"
 #include "link/client/intake.h"
 #include "link/client/redial.h"
+#include "link/client/sentry.h"
+#include "link/discovery/responder.h"
 #include "link/protocol/pairing-parse.h"
 #include "table.h"
 #include "tools/proof.h"
@@ -215,6 +220,150 @@ test_schedules(void)
     }
 }
 
+typedef struct {
+    const char *path, *state;
+    Evidence evidence;
+    const char *levels; /* Network, address, announcement, certificate, pairing and relay. */
+    const char *words;  /* In the report. */
+} CheckCase;
+
+#define AT_HOME .has_local_network = TRUE, .has_network = TRUE
+#define AWAY .has_network = TRUE, .at_address = LOSS_UNREACHABLE
+#define UNANSWERED AT_HOME, .at_address = LOSS_UNREACHABLE
+
+/* clang-format off */
+static const CheckCase checks[] = {
+    { "/check/well", "{'connected':true}", { AT_HOME, .is_announced = TRUE },
+      "ok ok ok ok ok skipped", "Port 47821 of 192.168.x.x answers" },
+    { "/check/well-unannounced", "{'connected':true}", { AT_HOME },
+      "ok ok note ok ok skipped", "None was heard" },
+    { "/check/offline", "{}", { .at_address = LOSS_UNREACHABLE },
+      "fail fail fail skipped skipped skipped", "no network" },
+    { "/check/asleep", "{'host':'lea.example'}", { UNANSWERED },
+      "ok fail fail skipped skipped skipped", "a host name does not answer" },
+    { "/check/cannot-search", "{'host':'fd00::7'}", { UNANSWERED, .search_problem = "No Avahi." },
+      "ok fail note skipped skipped skipped", "No Avahi." },
+    { "/check/firewall", "{}", { UNANSWERED, .is_announced = TRUE },
+      "ok fail fail skipped skipped skipped", "not found where that says" },
+    { "/check/moved", "{}", { UNANSWERED, .is_announced = TRUE, .has_moved = TRUE },
+      "ok fail ok ok skipped skipped", "another address" },
+    { "/check/stranger", "{}", { AT_HOME, .at_address = LOSS_CERTIFICATE },
+      "ok ok fail fail skipped skipped", "does not match" },
+    { "/check/turned-away", "{}", { AT_HOME, .at_address = LOSS_CLOSED },
+      "ok ok fail fail skipped skipped", "before one was shown" },
+    { "/check/revoked", "{'loss':{'why':'auth'}}", { AT_HOME },
+      "ok ok note ok fail skipped", "does not accept this pairing" },
+    { "/check/other-version", "{'loss':{'why':'version'}}", { AT_HOME },
+      "ok ok note ok fail skipped", "another version" },
+    { "/check/no-welcome", "{'loss':{'why':'silent'}}", { AT_HOME },
+      "ok ok note ok fail skipped", "did not welcome" },
+    { "/check/through-relay", "{'connected':true,'relay':true,'route':'relay'}", { AWAY },
+      "note note note skipped ok ok", "answers through it" },
+    { "/check/relay-answers", "{'connected':true,'relay':true,'route':'local'}", { AT_HOME },
+      "ok ok note ok ok ok", "answers through it" },
+    { "/check/relay-refuses-probe", "{'connected':true,'relay':true}",
+      { AT_HOME, .at_relay = LOSS_RELAY, .relay_detail = "Wrong key." },
+      "ok ok note ok ok fail", "Wrong key." },
+    { "/check/relay-is-empty", "{'connected':true,'relay':true}",
+      { AT_HOME, .at_relay = LOSS_UNREACHABLE },
+      "ok ok note ok ok fail", "does not answer through it" },
+    { "/check/relay-refused-link", "{'relay':true,'relay_loss':{'why':'relay'}}", { AWAY },
+      "note fail fail skipped skipped fail", "The relay cannot be used" },
+    { "/check/relay-was-empty", "{'relay':true,'relay_loss':{'why':'unreachable'}}", { AWAY },
+      "note fail fail skipped skipped fail", "does not answer through it" },
+};
+/* clang-format on */
+
+static void
+assert_levels(const json_t *outcome, const char *expected)
+{
+    g_autoptr(GString) levels = g_string_new(NULL);
+    json_t *check;
+    gsize i;
+
+    json_array_foreach(json_object_get(outcome, "checks"), i, check)
+        g_string_append_printf(levels, "%s%s", i ? " " : "", json_get_text(check, "level"));
+    g_assert_cmpstr(levels->str, ==, expected);
+}
+
+static void
+test_check(gconstpointer data)
+{
+    const CheckCase *c = data;
+    g_autoptr(json_t) state = parse("{'name':'Studio','host':'192.168.7.42','port':47821}");
+    Evidence evidence = c->evidence;
+
+    json_object_update_new(state, parse(c->state));
+    evidence.state = state;
+
+    g_autoptr(json_t) outcome = evidence_judge(&evidence);
+    g_autofree char *all = json_to_text(outcome);
+    assert_levels(outcome, c->levels);
+    assert_holds(json_get_text(outcome, "report"), c->words);
+    assert_lacks(all, json_get_text(state, "host"));
+    assert_lacks(all, "Studio");
+}
+
+static gboolean
+probes_relay(const char *text)
+{
+    g_autoptr(json_t) state = parse(text);
+
+    return evidence_needs_relay_probe(&(Evidence){ state });
+}
+
+static void
+test_probe_leaves_the_links_seat(void)
+{
+    g_assert_true(probes_relay("{'relay':true,'route':'local'}"));
+    g_assert_false(probes_relay("{'relay':true,'route':'relay'}"));
+    g_assert_false(probes_relay("{'relay':true,'relay_loss':{}}"));
+    g_assert_false(probes_relay("{'relay':false}"));
+}
+
+static struct {
+    ServiceFound found;
+    gpointer data;
+} browser;
+
+static void
+browse(const char *type, GCancellable *until, ServiceFound found, gpointer data)
+{
+    browser.found = found;
+    browser.data = data;
+}
+
+/* The saved address is a port that this test holds, and does not listen on. */
+static void
+test_diagnosis(void)
+{
+    static const Responder responder = { .browse = browse };
+    g_autoptr(GSocket) held = g_socket_new(G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
+    g_autoptr(GSocketAddress) any_port = g_inet_socket_address_new_from_string("127.0.0.1", 0);
+    g_autoptr(json_t) pairing = parse("{'host':'127.0.0.1','fp':'" FP "'}");
+    g_autoptr(GError) absence = g_error_new_literal(HOB_ERROR, HOB_ERROR_UNAVAILABLE, "No Avahi.");
+    g_autoptr(GTask) reply = g_task_new(NULL, NULL, NULL, NULL);
+    GQueue open = G_QUEUE_INIT;
+
+    g_assert_true(g_socket_bind(held, any_port, FALSE, NULL));
+
+    g_autoptr(GSocketAddress) bound = g_socket_get_local_address(held, NULL);
+    json_set_int(pairing, "port", g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound)));
+    responder_install(&responder);
+    sentry_take_networks(TRUE, TRUE);
+    diagnosis_start(quest_new(&open, NULL, reply, NULL), pairing, pairing, FALSE);
+    while (!browser.found)
+        g_main_context_iteration(NULL, TRUE);
+    browser.found(NULL, absence, browser.data);
+    while (!g_task_get_completed(reply))
+        g_main_context_iteration(NULL, TRUE);
+
+    g_autoptr(json_t) outcome = g_task_propagate_pointer(reply, NULL);
+    assert_levels(outcome, "ok fail note skipped skipped skipped");
+    assert_holds(json_get_text(outcome, "report"), "No Avahi.");
+    g_assert_null(open.head);
+}
+
 static void
 test_no_presence_from_afar(void)
 {
@@ -234,9 +383,12 @@ main(int argc, char **argv)
     ADD_ROWS(links, test_link);
     ADD_ROWS(intakes, test_intake);
     ADD_ROWS(rules, test_rule);
+    ADD_ROWS(checks, test_check);
     g_test_add_func("/intake/long-command", test_long_command);
     g_test_add_func("/intake/first-steps-and-last-files", test_first_steps_and_last_files);
     g_test_add_func("/rule/schedules", test_schedules);
+    g_test_add_func("/check/probe-leaves-the-links-seat", test_probe_leaves_the_links_seat);
+    g_test_add_func("/check/gathers-its-evidence", test_diagnosis);
     g_test_add_func("/proof/not-from-afar", test_no_presence_from_afar);
     return g_test_run();
 }
