@@ -1,4 +1,4 @@
-sources += files('board.c')
+sources += files('agent-request.c', 'board.c')
 
 subdir('protocol')
 subdir('host')

@@ -2,9 +2,8 @@
 
 #include "base/clock.h"
 #include "base/reveal.h"
-#include "base/text.h"
+#include "link/agent-request.h"
 #include "link/client/intake.h"
-#include "tools/record.h"
 
 #include <glib/gi18n.h>
 
@@ -118,19 +117,9 @@ static void
 record(const Petition *petition, const json_t *answer)
 {
     const Faculties *with = &petition->petitions->household->with;
-    const char *how = json_get_text(answer, "how");
     g_autoptr(json_t) agent = scrubber_clean_json(with->scrubber, petition->agent);
-    g_autofree char *command = text_one_line(json_get_text(agent, "command"), G_MAXSIZE);
-    g_autofree char *app = g_strjoin(" · ", json_get_text(petition->agent, "name"),
-                                     computer_of(petition->petitions), NULL);
 
-    store_run(with->store, record_write,
-              json_pack("{sI ss ss ss ss ss ss* s[s]}", "ts", (json_int_t)clock_now_ms(), "caller",
-                        "agent", "tool", json_get_text(petition->agent, "tool"), "effect", "commit",
-                        "outcome", how, "app", app, "approved_by",
-                        g_str_equal(how, "allowed") ? json_get_string(answer, "by") : NULL,
-                        "details", command),
-              NULL, NULL);
+    agent_request_record(with->store, agent, computer_of(petition->petitions), answer);
 }
 
 static void
@@ -150,41 +139,20 @@ on_answered(GObject *source, GAsyncResult *result, gpointer data)
     petition->petitions->changed(petition->petitions->user_data);
 }
 
-static json_t *
-summarise(const Petition *petition)
-{
-    const json_t *questions = json_object_get(petition->request, "questions");
-    const char *name = json_get_text(petition->agent, "name");
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (questions)
-        g_string_printf(text, _("%s asks:"), name);
-    else
-        g_string_printf(text, "%s · %s: %s", name, json_get_text(petition->request, "tool"),
-                        json_get_text(petition->request, "command"));
-    for (gsize i = 0; i < json_array_size(questions); i++)
-        g_string_append_printf(text, " %s",
-                               json_get_text(json_array_get(questions, i), "question"));
-
-    g_autofree char *shown = reveal(text->str);
-    return json_string(shown);
-}
-
 static void
 ask(gpointer data, gpointer unused)
 {
     Petition *petition = data;
-    json_t *request = petition->request;
+    json_t *request =
+        agent_request_new(petition->agent, json_object_get(petition->request, "questions"));
 
+    json_set_string(request, "computer", computer_of(petition->petitions));
+    json_set_bool(request, "needs_presence", TRUE);
+    json_set_bool(request, "deny_only", json_get_bool(petition->request, "truncated"));
+    json_set_int(request, "timeout_ms", LIFETIME_MS);
     asking++;
-    approvals_ask(petition->petitions->household->approvals,
-                  json_pack("{sO so ss sb sO sO* ss sb sb si}", "kind",
-                            json_object_get(request, "type"), "text", summarise(petition), "caller",
-                            "agent", "by_hand", TRUE, "agent", petition->agent, "questions",
-                            json_object_get(request, "questions"), "computer",
-                            computer_of(petition->petitions), "needs_presence", TRUE, "deny_only",
-                            json_get_bool(request, "truncated"), "timeout_ms", LIFETIME_MS),
-                  petition->withdrawal, on_answered, g_rc_box_acquire(petition));
+    approvals_ask(petition->petitions->household->approvals, request, petition->withdrawal,
+                  on_answered, g_rc_box_acquire(petition));
 }
 
 static json_t *

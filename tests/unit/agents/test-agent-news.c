@@ -1,3 +1,4 @@
+#include "link/agent-request.h"
 #include "link/agents/diff.h"
 #include "link/agents/news.h"
 #include "link/agents/permit.h"
@@ -225,6 +226,17 @@ test_size(gconstpointer data)
     g_assert_cmpint(diff->removed, ==, c->old_line[1] ? (int)c->old_count : 1);
 }
 
+static void
+test_a_question_hides_nothing(void)
+{
+    g_autoptr(json_t) agent = parse("{'name': 'Codex'}");
+    g_autoptr(json_t) questions = parse("[{'question': 'Keep\\u202e it?'}, {'question': 'Why?'}]");
+    g_autoptr(json_t) request = agent_request_new(agent, questions);
+
+    g_assert_cmpstr(json_get_text(request, "kind"), ==, "question");
+    g_assert_cmpstr(json_get_text(request, "text"), ==, "Codex asks: Keep‹U+202E› it? Why?");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -234,5 +246,6 @@ main(int argc, char **argv)
     ADD_ROWS(diffs, test_diff);
     ADD_ROWS(sizes, test_size);
     g_test_add_func("/output/only-a-person-allows", test_only_a_person_allows);
+    g_test_add_func("/request/a-question-hides-nothing", test_a_question_hides_nothing);
     return g_test_run();
 }
