@@ -3,8 +3,9 @@
 #include "base/reveal.h"
 #include "base/text.h"
 #include "link/agents/steps.h"
+#include "link/protocol/limits.h"
 
-enum { MAX_QUESTIONS = 4, MIN_OPTIONS = 2, MAX_OPTIONS = 8 };
+enum { MIN_OPTIONS = 2 };
 
 /* Each of these moves members from `rest` to the text. What none takes is still shown. */
 
@@ -128,12 +129,12 @@ permit_questions(const json_t *input)
     json_t *question, *option;
     gsize i, j;
 
-    if (!are_distinct(asked, "question", 1, MAX_QUESTIONS))
+    if (!are_distinct(asked, "question", 1, LINK_QUESTIONS))
         return NULL;
     json_array_foreach(asked, i, question) {
         const json_t *offered = json_object_get(question, "options");
 
-        if (!are_distinct(offered, "label", MIN_OPTIONS, MAX_OPTIONS))
+        if (!are_distinct(offered, "label", MIN_OPTIONS, LINK_OPTIONS))
             return NULL;
 
         json_t *options = json_array();

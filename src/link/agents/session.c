@@ -3,8 +3,9 @@
 #include "base/clock.h"
 #include "link/agents/diff.h"
 #include "link/agents/steps.h"
+#include "link/protocol/limits.h"
 
-enum { MAX_STEPS = 20, MAX_DIFFS = 50, MAX_DIFF_BYTES = 1 << 20 };
+enum { MAX_DIFFS = 50, MAX_DIFF_BYTES = 1 << 20 };
 enum { FINISHED_MS = 5200, HOUR_MS = 3600 * 1000 };
 
 #define NEVER G_MAXINT64
@@ -45,7 +46,7 @@ add_step(const AgentSession *session, const char *step)
 {
     if (step)
         json_array_append_new(session->steps, json_text(step));
-    if (json_array_size(session->steps) > MAX_STEPS)
+    if (json_array_size(session->steps) > LINK_STEPS)
         json_array_remove(session->steps, 0);
 }
 

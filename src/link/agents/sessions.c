@@ -2,8 +2,7 @@
 
 #include "base/clock.h"
 #include "link/agents/session.h"
-
-enum { MAX_SESSIONS = 16 };
+#include "link/protocol/limits.h"
 
 struct Sessions {
     Board *board;
@@ -153,7 +152,7 @@ enter(Sessions *sessions, const Agent *agent, const char *id)
     }
 
     AgentSession *session = agent_session_new(agent, id, free_pill(sessions, agent));
-    while (sessions->all->len >= MAX_SESSIONS && make_room(sessions))
+    while (sessions->all->len >= LINK_SESSIONS && make_room(sessions))
         continue;
     g_ptr_array_add(sessions->all, session);
     return session;

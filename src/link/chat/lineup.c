@@ -1,5 +1,6 @@
 #include "link/chat/lineup.h"
 
+#include "link/protocol/cut.h"
 #include "store/setting-forms.h"
 
 #include <string.h>
@@ -41,8 +42,7 @@ entry_new(const char *provider, const char *name)
 {
     gboolean is_file = g_path_is_absolute(name) || g_str_has_suffix(name, ".gguf");
     g_autofree char *bare = is_file ? g_path_get_basename(name) : g_strdup(name);
-    g_autofree char *label =
-        g_utf8_substring(bare, 0, MIN(g_utf8_strlen(bare, -1), MAX_LABEL_CHARS));
+    g_autofree char *label = cut_plain(bare, MAX_LABEL_CHARS);
 
     return json_pack("{ss++ ss ss}", "id", provider, "/", label, "provider", provider, "label",
                      label);

@@ -8,7 +8,7 @@
 #include "link/protocol/request.h"
 #include "store/setting.h"
 
-enum { MODEL_ID_CHARS = 300, WORD_CHARS = 32, MOST_LINES = 10000000, MOST_RESET_CREDITS = 99 };
+enum { MODEL_ID_CHARS = 300, WORD_CHARS = 32, MOST_LINES = 10000000 };
 
 static gboolean
 matches(const json_t *object, const char *key, const char *pattern)
@@ -223,7 +223,7 @@ read_usage(const json_t *message, LinkCaps caps)
             if (!is_within(json_object_get(plan, windows[i]), "pct", 0, 100))
                 json_object_del(plan, windows[i]);
         }
-        if (!is_within(plan, "resetCredits", 0, MOST_RESET_CREDITS))
+        if (!is_within(plan, "resetCredits", 0, LINK_RESET_CREDITS))
             json_object_del(plan, "resetCredits");
     }
     return show_usage(sent, caps);

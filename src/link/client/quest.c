@@ -1,5 +1,7 @@
 #include "link/client/quest.h"
 
+#include "base/cancellation.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -8,8 +10,7 @@ destroy(Quest *quest)
     if (quest->drop)
         quest->drop(quest->work);
     g_clear_handle_id(&quest->timer, g_source_remove);
-    g_source_destroy(quest->cancellation);
-    g_source_unref(quest->cancellation);
+    cancellation_unwatch(quest->cancellation);
     json_decref(quest->request);
     g_free(quest);
 }
@@ -91,9 +92,8 @@ quest_new(GQueue *open, const json_t *request, GTask *reply, gpointer owner)
                       g_object_ref(reply),
                       AWAITS_WORK,
                       owner,
-                      .cancellation = g_cancellable_source_new(g_task_get_cancellable(reply)) };
-    g_source_set_callback(quest->cancellation, G_SOURCE_FUNC(on_cancelled), quest, NULL);
-    g_source_attach(quest->cancellation, NULL);
+                      .cancellation =
+                          cancellation_watch(g_task_get_cancellable(reply), on_cancelled, quest) };
     g_queue_push_tail(open, quest);
     return quest;
 }

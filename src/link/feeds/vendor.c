@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "link/protocol/cut.h"
+#include "link/protocol/limits.h"
 #include "store/keystore.h"
 #include "store/setting-forms.h"
 
 #include <glib/gi18n.h>
 
-enum { HEADLINE_CHARS = 40, ITEM_CHARS = 60, MIN_KEY_BYTES = 8 };
+enum { MIN_KEY_BYTES = 8 };
 
 gboolean
 vendor_is_ticked(const Vendor *vendor, const Settings *settings)
@@ -43,7 +45,7 @@ card_add_item(json_t *card, const char *label, const char *detail)
     json_t *items = json_object_get(card, "items");
     g_autofree char *line = text_one_line(label ?: "", G_MAXSIZE);
 
-    if (!text_is_blank(line) && json_array_size(items) < CARD_ITEMS)
+    if (!text_is_blank(line) && json_array_size(items) < LINK_CARD_ITEMS)
         json_array_append_new(items, json_pack("{ss ss}", "label", label, "detail", detail));
 }
 
@@ -61,7 +63,7 @@ card_age(gint64 then_ms, gint64 now_ms)
 
 /* Secrets go first, since the half of one that a cut leaves could not be found. */
 static void
-fit(json_t *object, const char *member, glong chars, const char *key, Scrubber *scrubber)
+fit(json_t *object, const char *member, gsize chars, const char *key, Scrubber *scrubber)
 {
     GString *raw = g_string_new(json_get_text(object, member));
 
@@ -70,10 +72,7 @@ fit(json_t *object, const char *member, glong chars, const char *key, Scrubber *
 
     g_autofree char *clean = g_string_free(raw, FALSE);
     scrubber_clean(scrubber, &clean);
-
-    g_autofree char *line = text_one_line(clean, G_MAXSIZE);
-    *g_utf8_offset_to_pointer(line, MIN(chars, g_utf8_strlen(line, -1))) = '\0';
-    json_set_string(object, member, g_strchomp(line));
+    json_object_set_new(object, member, cut_line(clean, chars) ?: json_string(""));
 }
 
 json_t *
@@ -87,10 +86,10 @@ vendor_read(const Vendor *vendor, Fetch *fetch, Scrubber *scrubber, GError **err
     if (!vendor->read(fetch, card, error))
         return NULL;
     scrubber_refresh(scrubber, fetch->cancel);
-    fit(card, "headline", HEADLINE_CHARS, fetch->key, scrubber);
+    fit(card, "headline", LINK_HEADLINE_CHARS, fetch->key, scrubber);
     json_array_foreach(json_object_get(card, "items"), i, item) {
-        fit(item, "label", ITEM_CHARS, fetch->key, scrubber);
-        fit(item, "detail", ITEM_CHARS, fetch->key, scrubber);
+        fit(item, "label", LINK_ITEM_CHARS, fetch->key, scrubber);
+        fit(item, "detail", LINK_ITEM_CHARS, fetch->key, scrubber);
     }
     return g_steal_pointer(&card);
 }

@@ -5,7 +5,7 @@
 #include "link/feeds/fetch.h"
 #include "store/settings.h"
 
-enum { VENDOR_COUNT = 7, CARD_ITEMS = 3 };
+enum { VENDOR_COUNT = 7 };
 
 typedef struct {
     const char *name; /* In `link_services`, and at the start of its two settings. */

@@ -122,10 +122,12 @@ pairings_remove(json_t *phones, const json_t *phone)
 static char *
 make_token(void)
 {
+    enum { ALPHABET = sodium_base64_VARIANT_URLSAFE_NO_PADDING };
+    char token[sodium_base64_ENCODED_LEN(TOKEN_BYTES, ALPHABET)];
     guint8 bytes[TOKEN_BYTES];
 
     randombytes_buf(bytes, sizeof bytes);
-    return g_strdelimit(g_strdelimit(g_base64_encode(bytes, sizeof bytes), "+", '-'), "/", '_');
+    return g_strdup(sodium_bin2base64(token, sizeof token, bytes, sizeof bytes, ALPHABET));
 }
 
 static char *

@@ -4,16 +4,7 @@
 #include "link/protocol/cut.h"
 #include "link/protocol/limits.h"
 
-enum {
-    TITLE_CHARS = 24,
-    HEADLINE_CHARS = 40,
-    REASON_CHARS = 80,
-    ITEM_CHARS = 60,
-    CARD_ITEMS = 3,
-    PLAN_CHARS = 20,
-    MOST_RESET_CREDITS = 99,
-    TOP_AGENT_CHARS = 24,
-};
+enum { TITLE_CHARS = 24, REASON_CHARS = 80, PLAN_CHARS = 20, TOP_AGENT_CHARS = 24 };
 
 static json_t *
 line_of(const json_t *object, const char *key, gsize limit)
@@ -36,15 +27,15 @@ show_card(const json_t *card)
     gsize i;
 
     json_array_foreach(json_object_get(card, "items"), i, item) {
-        g_autoptr(json_t) label = cut_line(json_get_string(item, "label"), ITEM_CHARS);
+        g_autoptr(json_t) label = cut_line(json_get_string(item, "label"), LINK_ITEM_CHARS);
 
-        if (label && json_array_size(items) < CARD_ITEMS)
+        if (label && json_array_size(items) < LINK_CARD_ITEMS)
             json_array_append_new(items, json_pack("{sO so}", "label", label, "detail",
-                                                   line_of(item, "detail", ITEM_CHARS)));
+                                                   line_of(item, "detail", LINK_ITEM_CHARS)));
     }
     return json_pack("{ss so so so so}", "id", json_get_text(card, "id"), "title",
                      line_of(card, "title", TITLE_CHARS), "headline",
-                     line_of(card, "headline", HEADLINE_CHARS), "reason",
+                     line_of(card, "headline", LINK_HEADLINE_CHARS), "reason",
                      line_of(card, "reason", REASON_CHARS), "items", items);
 }
 
@@ -90,7 +81,7 @@ show_plan(const json_t *plan)
     json_object_set_new(shown, "plan", cut_word(json_get_string(plan, "plan"), " -", PLAN_CHARS));
     if (json_is_number(json_object_get(plan, "resetCredits")))
         json_object_set_new(shown, "resetCredits",
-                            count_of(plan, "resetCredits", MOST_RESET_CREDITS));
+                            count_of(plan, "resetCredits", LINK_RESET_CREDITS));
     if (json_get_int(plan, "updatedAt", 0) > 0)
         json_set_int(shown, "updatedAt", json_get_int(plan, "updatedAt", 0));
     return g_steal_pointer(&shown);

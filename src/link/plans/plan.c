@@ -1,12 +1,8 @@
 #include "link/plans/plan.h"
 
-enum {
-    MOST_PERCENT = 200,
-    MOST_DAYS = 400,
-    DAY_MINUTES = 1440,
-    NAME_BYTES = 20,
-    MOST_CREDITS = 99
-};
+#include "link/protocol/limits.h"
+
+enum { MOST_PERCENT = 200, MOST_DAYS = 400, DAY_MINUTES = 1440, NAME_BYTES = 20 };
 
 /* The members of a window, and the milliseconds in its unit of time. */
 typedef struct {
@@ -81,6 +77,6 @@ plan_of_codex(const json_t *result, gint64 now_ms)
     if (plan)
         add_name(plan, json_get_text(limits, "planType"));
     if (plan && credits >= 0)
-        json_set_int(plan, "resetCredits", MIN(credits, MOST_CREDITS));
+        json_set_int(plan, "resetCredits", MIN(credits, LINK_RESET_CREDITS));
     return plan;
 }

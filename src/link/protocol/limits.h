@@ -33,6 +33,11 @@ enum {
 
     LINK_CHAT_CHARS = 4000,
 
+    LINK_HEADLINE_CHARS = 40, /* Of a service's card. */
+    LINK_CARD_ITEMS = 3,
+    LINK_ITEM_CHARS = 60,
+    LINK_RESET_CREDITS = 99,
+
     LINK_GROUPING_MS = 250,
     LINK_REFUSAL_PAUSE_MS = 400,
     LINK_IDLE_MS = 20 * 60 * 1000,

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/error.h"
 #include "base/socket/upgrade.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 #include <libsoup/soup.h>
@@ -32,7 +33,7 @@ digest(const char *text, guint8 *bytes)
 static gboolean
 parse_keys(Door *door, const char *text, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\ufeff") ? 3 : 0), "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(text_without_mark(text), "\n", -1);
     g_autoptr(GByteArray) keys = g_byte_array_new();
     guint8 bytes[DIGEST_BYTES];
 
