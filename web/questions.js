@@ -99,7 +99,6 @@ function panel(question) {
 
 export function questions() {
   const tray = h("div", { class: "questions stack", "aria-live": "polite" });
-  const place = document.createComment("");
   /** @type {Map<string, HTMLElement>} */
   const shown = new Map();
   let arming = 0;
@@ -134,16 +133,11 @@ export function questions() {
       shown.delete(id);
     }
     for (const question of fresh) shown.set(question.id, tray.appendChild(panel(question)));
-    if (fresh.length > 0) tray.closest("dialog")?.scrollTo(0, 0);
     rearm();
     tick();
     clearInterval(clock);
     clock = shown.size ? setInterval(tick, 1000) : 0;
   });
-  on("modal", ({ top }) => {
-    if (top) top.prepend(tray);
-    else place.after(tray);
-    rearm();
-  });
-  return [place, tray];
+  on("modal", rearm);
+  return tray;
 }

@@ -62,6 +62,21 @@ function link(view) {
   return h("a", { href: `#${view.name}` }, icon(view.icon), view.title);
 }
 
+/**
+ * Nothing behind a sheet can be used, so these move into the topmost one, and back when it closes.
+ * @param {HTMLElement[]} elements
+ */
+function keepInReach(...elements) {
+  const lodge = h("div", { class: "lodge" });
+  const places = elements.map(() => new Comment());
+
+  elements.forEach((element, i) => element.before(places[i]));
+  on("modal", ({ top }) => {
+    elements.forEach((element, i) => (top ? lodge.append(element) : places[i].after(element)));
+    top?.prepend(lodge);
+  });
+}
+
 export function buildShell() {
   const groups = menu.map((group) =>
     group.filter((view) => !state.android || !desktopOnly.includes(view)),
@@ -81,7 +96,8 @@ export function buildShell() {
   });
   const toggle = iconButton("menu", _("Menu"), () => open(!shell.matches(".open")), "quiet menu");
   const notices = h("div", { class: "notices", role: "status" }, banner, camera);
-  const stage = h("main", {}, notices, questions());
+  const tray = questions();
+  const stage = h("main", {}, notices, tray);
   const enter = () => stage.querySelector("div.view:not([hidden])");
   const nav = h(
     "nav",
@@ -126,8 +142,11 @@ export function buildShell() {
 
   if (state.android) settleOnAndroid();
   document.body.prepend(shell);
+  keepInReach(stop, notices, tray);
   shell.addEventListener("keydown", ({ key }) => key === "Escape" && open(false));
   on("state", update);
+  // At a phone's width the open menu hides the questions.
+  on("approval.open", () => open(false));
   on("notice", ({ text, for_terminal }) => for_terminal || toast(text));
   on("inbox.new", ({ text, device }) => device || toast(text));
   views.forEach((view) => view.start?.());

@@ -32,7 +32,6 @@ export function messageOf(error) {
   return plainAdvice(textOf(error));
 }
 
-/** Nothing behind it can be used, so what must stay in reach moves into it. */
 function topModal() {
   return [...document.querySelectorAll("dialog[open]")].pop();
 }
@@ -161,7 +160,7 @@ export function form(submit, ...children) {
  */
 export function showModal(dialog) {
   dialog.addEventListener("close", () => {
-    if (dialog.contains(toasts)) document.body.append(toasts);
+    if (dialog.contains(toasts)) (topModal() ?? document.body).append(toasts);
     dialog.remove();
     emit("modal", { top: topModal() });
   });

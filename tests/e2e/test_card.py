@@ -196,7 +196,10 @@ def test_a_question_is_answered_in_the_card(card, server):
 
 @pytest.mark.full
 def test_a_question_is_answered_over_an_open_sheet(card, server):
-    server.script(call("ask_user", question="Which?", buttons=["Tea", "Coffee"]), say("Ok."))
+    server.script(
+        call("ask_user", question="Which?", buttons=["Tea", "Coffee"], timeout_ms=110000),
+        say("Ok."),
+    )
     page = card.open("files")
     page.get_by_role("button", name="Grant a folder").first.click()
     folder = page.get_by_role("dialog").get_by_label("Folder", exact=True)
@@ -211,6 +214,46 @@ def test_a_question_is_answered_over_an_open_sheet(card, server):
 
     page.keyboard.press("Escape")
     expect(page.locator("main > .questions")).to_have_count(1)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("width", "height"), [cards.DESK, cards.PHONE])
+def test_a_long_sheet_covers_neither_stop_nor_a_question(card, server, width, height):
+    server.script(call("ask_user", question="Which?", buttons=["Tea", "Coffee"], timeout_ms=110000))
+    page = card.open("scenes")
+    page.set_viewport_size({"width": width, "height": height})
+    asking = card.hob.start("ask", "a drink")
+    stop, tea = (page.get_by_role("button", name=name) for name in ("Stop the task", "Tea"))
+    expect(tea).to_be_visible()
+    usual_place = stop.bounding_box()
+
+    page.get_by_role("button", name="New scene").click()
+    sheet = page.get_by_role("dialog")
+    sheet.get_by_label("Title").fill("Half typed")
+    assert sheet.evaluate("sheet => (sheet.scrollTo(0, 1e6), sheet.scrollTop)") > 100
+    expect(tea).to_be_in_viewport(ratio=1)
+    assert stop.bounding_box() == usual_place
+    card.check("stop-over-sheet")
+    page.set_viewport_size({"width": width, "height": height})
+    stop.click()
+    assert "Stopped from the card" in asking.communicate()[1]
+    expect(sheet.get_by_label("Title")).to_have_value("Half typed")
+    page.keyboard.press("Escape")
+    expect(page.locator(".rail > .halt")).to_have_count(1)
+
+
+@pytest.mark.full
+def test_a_question_closes_the_menu_that_would_hide_it(card, server):
+    server.script(
+        call("ask_user", question="Which?", buttons=["Tea", "Coffee"], timeout_ms=110000),
+        say("Ok."),
+    )
+    page = card.open("chat")
+    page.set_viewport_size({"width": cards.PHONE[0], "height": cards.PHONE[1]})
+    page.get_by_role("button", name="Menu", exact=True).click()
+    asking = card.hob.start("ask", "a drink")
+    page.get_by_role("button", name="Tea").click()
+    assert asking.communicate()[0] == "Ok.\n"
 
 
 @pytest.mark.full
