@@ -131,6 +131,23 @@ export function field(label, control, help) {
 }
 
 /**
+ * Enter sends what a text area holds, and Shift+Enter breaks the line.
+ * @param {HTMLTextAreaElement} area
+ * @param {() => unknown} send
+ */
+export function sendOnEnter(area, send) {
+  area.addEventListener("keydown", (event) => {
+    // A phone's keyboard has no Shift+Enter, so there the button sends.
+    if (state.android && !event.ctrlKey) return;
+    // An input method's own Enter only chooses its characters. WebKit tells that by the key code.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
+      return;
+    event.preventDefault();
+    send();
+  });
+}
+
+/**
  * A form whose failure shows inside it, with all that was typed left as it is.
  * @param {() => unknown} submit
  * @param {Child[]} children The last is its buttons.

@@ -147,6 +147,10 @@ def test_the_phones_card_joins_answers_and_leaves(phone_card, shell, computer):
     page.get_by_role("button", name="Allow").click()
     wait_until(lambda: computer.applied, "the decision")
 
+    phone_card.open("computer/chat").get_by_label("Your message").fill("Two")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Your message")).to_have_value("Two\n")
+
     shell.handlers["link.standing"] = lambda _: {"has_lock": False}
     rows = {row["id"]: row for row in phone_card.request("check.run", part="quick")}
     assert (rows["link.joined"]["level"], rows["link.lock"]["level"]) == ("ok", "warn")

@@ -2,7 +2,7 @@
 import { fill, h } from "../../dom.js";
 import { on, request } from "../../hob.js";
 import { state } from "../../state.js";
-import { attempt, iconButton, toast } from "../../ui.js";
+import { attempt, iconButton, sendOnEnter, toast } from "../../ui.js";
 import { _, say } from "../../words.js";
 import { MAX_DOCUMENTS, readDocument } from "./documents.js";
 import { MAX_PHOTOS, pastedFiles, readPhoto } from "./photos.js";
@@ -150,15 +150,7 @@ export function composer(ask) {
   }
 
   words.addEventListener("input", update);
-  words.addEventListener("keydown", (event) => {
-    // A phone's keyboard has no Shift+Enter, so there the button sends.
-    if (state.android && !event.ctrlKey) return;
-    // An input method's own Enter only chooses its characters. WebKit tells that by the key code.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
-      return;
-    event.preventDefault();
-    submit();
-  });
+  sendOnEnter(words, submit);
   words.addEventListener("paste", ({ clipboardData }) => {
     // An office program puts a picture of its text beside the text.
     if (clipboardData && !clipboardData.getData("text/plain"))

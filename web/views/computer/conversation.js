@@ -1,7 +1,7 @@
 // A chat with the other computer's models. That computer keeps the history.
 import { fill, h } from "../../dom.js";
 import { on, request } from "../../hob.js";
-import { button, empty, iconButton, messageOf } from "../../ui.js";
+import { button, empty, iconButton, messageOf, sendOnEnter } from "../../ui.js";
 import { _ } from "../../words.js";
 
 /** @typedef {{asking: AbortController, answer: HTMLElement}} Answering */
@@ -118,13 +118,7 @@ export function conversation() {
   }
 
   stop.hidden = true;
-  words.addEventListener("keydown", (event) => {
-    // An input method's own Enter only chooses its characters. WebKit tells that by the key code.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
-      return;
-    event.preventDefault();
-    ask();
-  });
+  sendOnEnter(words, ask);
   on("joined.chat", ({ text }) => {
     const wasInView = box.getBoundingClientRect().top < innerHeight;
 
