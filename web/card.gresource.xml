@@ -23,6 +23,7 @@
     <file>style/palette.css</file>
     <file>style/parts.css</file>
     <file>style/portrait.css</file>
+    <file>style/sheets.css</file>
     <file>style/shell.css</file>
     <file>ui.js</file>
     <file>views/agents-hooks.js</file>

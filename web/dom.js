@@ -67,3 +67,14 @@ export function h(tag, attributes = {}, ...children) {
 export function fill(element, ...children) {
   element.replaceChildren(...nodesOf(children));
 }
+
+/**
+ * The same for a list's rows, except that those which it has already stay as they are, and so keep
+ * the focus.
+ * @param {Element} list
+ * @param {Element[]} rows
+ */
+export function refill(list, rows) {
+  for (const old of [...list.children]) if (!rows.includes(old)) old.remove();
+  rows.forEach((row, i) => row === list.children[i] || list.insertBefore(row, list.children[i]));
+}

@@ -133,3 +133,8 @@ export function base64Of(file) {
     reader.readAsDataURL(file);
   });
 }
+
+/** @param {string} base64 As a reply carries bytes. */
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+}

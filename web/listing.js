@@ -1,5 +1,5 @@
 // Lists that follow what Hob keeps, and the parts around them. Their looks are in style/listing.css.
-import { fill, h } from "./dom.js";
+import { fill, h, refill } from "./dom.js";
 import { on } from "./hob.js";
 import { icon } from "./icons.js";
 import { state } from "./state.js";
@@ -117,10 +117,7 @@ export function listing({ load, row, none, key = (item) => item.id }) {
     );
 
     const rows = [...shown.values()];
-    for (const old of [...list.children]) {
-      if (!rows.some((kept) => kept === old)) old.remove();
-    }
-    rows.forEach((li, i) => li === list.children[i] || list.insertBefore(li, list.children[i]));
+    refill(list, rows);
 
     const advice = h("div", {}, rows.length === 0 && none());
     if (advice.textContent !== blank.textContent) fill(blank, advice);

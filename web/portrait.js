@@ -1,6 +1,6 @@
 // Hob's picture, drawn by the same code as the ball. The browser plays it, as an animated PNG.
 import { h } from "./dom.js";
-import { on, request } from "./hob.js";
+import { bytesOf, on, request } from "./hob.js";
 import { state } from "./state.js";
 
 /** @typedef {{size: number, look?: string, mood?: string, outfit?: string}} Sitting */
@@ -23,9 +23,8 @@ let isTalking = false;
 /** @param {Record<string, any>} order */
 async function paint(order) {
   const { png } = await request("looks.portrait", order);
-  const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
 
-  return URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
+  return URL.createObjectURL(new Blob([bytesOf(png)], { type: "image/png" }));
 }
 
 /** @param {Record<string, any>} order */

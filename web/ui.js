@@ -1,4 +1,4 @@
-// The parts that views are made of. Their looks are in style/parts.css.
+// The parts that views are made of. Their looks are in style/parts.css and sheets.css.
 import { linkedAdvice, plainAdvice } from "./advice.js";
 import { fill, h } from "./dom.js";
 import { emit, request } from "./hob.js";

@@ -1,6 +1,6 @@
 // The conversation. It follows every turn on this device, wherever that was asked for.
 import { fill, h } from "../dom.js";
-import { HobError, on, request } from "../hob.js";
+import { bytesOf, HobError, on, request } from "../hob.js";
 import { icon } from "../icons.js";
 import { state } from "../state.js";
 import { attempt, button, toast, toastError } from "../ui.js";
@@ -119,9 +119,7 @@ async function takeShared(attach) {
   while (state.android) {
     const { name, type, base64 } = await request("android.shared").catch(() => ({}));
     if (!name) return;
-
-    const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-    await attach([new File([bytes], name, { type })]);
+    await attach([new File([bytesOf(base64)], name, { type })]);
   }
 }
 

@@ -1,5 +1,5 @@
 // The self-check: the list of “hob doctor”, with the quick rows shown while the probes are out.
-import { fill, h } from "../dom.js";
+import { fill, h, refill } from "../dom.js";
 import { on, request } from "../hob.js";
 import { portrait } from "../portrait.js";
 import { attempt, button, heading, messageOf } from "../ui.js";
@@ -65,11 +65,10 @@ function mount(root) {
     for (const { levels, list, element } of groups) {
       const own = levels.flatMap((level) => rows.filter(([finding]) => finding.level === level));
 
-      own.forEach(
-        ([, row], i) =>
-          list.children[i] === row || list.insertBefore(row, list.children[i] ?? null),
+      refill(
+        list,
+        own.map(([, row]) => row),
       );
-      [...list.children].slice(own.length).forEach((row) => row.remove());
       element.hidden = own.length === 0;
     }
   }

@@ -30,7 +30,7 @@ function gauge(name, { pct, resetsAt = Infinity }) {
   const used = isOver ? 0 : pct;
   const bar = h("div", { class: used >= NEARLY_USED && "near" });
 
-  bar.style.width = `${used}%`;
+  bar.style.setProperty("--share", `${used}%`);
   return h(
     "div",
     { class: "window small" },

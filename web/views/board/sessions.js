@@ -1,5 +1,5 @@
 // The agents' sessions. Each is built once and then updated, so that it stays open and focused.
-import { fill, h } from "../../dom.js";
+import { fill, h, refill } from "../../dom.js";
 import { icon } from "../../icons.js";
 import { portrait, repose } from "../../portrait.js";
 import { attempt, iconButton } from "../../ui.js";
@@ -44,10 +44,9 @@ function keeper(list, keyOf, make) {
     const before = rows;
 
     rows = new Map(items.map((item) => [keyOf(item), before.get(keyOf(item)) ?? make(item)]));
-    before.forEach(({ element }, key) => rows.has(key) || element.remove());
-    [...rows.values()].forEach(
-      ({ element }, i) =>
-        element === list.children[i] || list.insertBefore(element, list.children[i]),
+    refill(
+      list,
+      [...rows.values()].map(({ element }) => element),
     );
     items.forEach((item) => rows.get(keyOf(item))?.update?.(item));
   };
