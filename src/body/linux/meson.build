@@ -19,6 +19,7 @@ sources += files(
   'overflow.c',
   'place.c',
   'pointer.c',
+  'private-bus.c',
   'rest.c',
   'roles.c',
   'seat.c',

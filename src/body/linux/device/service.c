@@ -1,13 +1,13 @@
 #include "body/linux/device/service.h"
 
+#include "body/linux/private-bus.h"
+
 #define PROPERTIES "org.freedesktop.DBus.Properties"
 
 struct SystemService {
     const char *name;
     GCancellable *cancel;
-    GMainContext *context;
-    GDBusConnection *bus; /* NULL if there is none. */
-    guint subscription;
+    PrivateBus bus;
     gboolean has_signalled;
 };
 
@@ -21,34 +21,17 @@ on_signal(GDBusConnection *bus, const char *sender, const char *path, const char
 SystemService *
 service_open(const char *name, GCancellable *cancel)
 {
-    const GDBusConnectionFlags flags = G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                                       G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
-    g_autofree char *address = g_dbus_address_get_for_bus_sync(G_BUS_TYPE_SYSTEM, cancel, NULL);
     SystemService *service = g_new(SystemService, 1);
 
-    *service = (SystemService){ name, cancel, g_main_context_new() };
-    g_main_context_push_thread_default(service->context);
-    if (address)
-        service->bus = g_dbus_connection_new_for_address_sync(address, flags, NULL, cancel, NULL);
-    if (service->bus)
-        service->subscription =
-            g_dbus_connection_signal_subscribe(service->bus, name, NULL, NULL, NULL, NULL,
-                                               G_DBUS_SIGNAL_FLAGS_NONE, on_signal, service, NULL);
-    g_main_context_pop_thread_default(service->context);
+    *service = (SystemService){ name, cancel };
+    private_bus_open(&service->bus, G_BUS_TYPE_SYSTEM, name, on_signal, service, cancel, NULL);
     return service;
 }
 
 void
 service_close(SystemService *service)
 {
-    if (service->bus) {
-        g_dbus_connection_signal_unsubscribe(service->bus, service->subscription);
-        g_dbus_connection_close_sync(service->bus, NULL, NULL);
-        g_object_unref(service->bus);
-    }
-    while (g_main_context_iteration(service->context, FALSE))
-        continue;
-    g_main_context_unref(service->context);
+    private_bus_close(&service->bus);
     g_free(service);
 }
 
@@ -60,14 +43,14 @@ service_call(SystemService *service, const char *path, const char *method, GVari
     const char *dot = strrchr(method, '.');
     g_autofree char *interface = g_strndup(method, (gsize)(dot - method));
 
-    if (!service->bus) {
+    if (!service->bus.connection) {
         g_set_error_literal(error, G_DBUS_ERROR, G_DBUS_ERROR_SERVICE_UNKNOWN, "no system bus");
         return FALSE;
     }
 
     g_autoptr(GVariant) result = g_dbus_connection_call_sync(
-        service->bus, service->name, path, interface, dot + 1, held, NULL, G_DBUS_CALL_FLAGS_NONE,
-        timeout_ms, service->cancel, error);
+        service->bus.connection, service->name, path, interface, dot + 1, held, NULL,
+        G_DBUS_CALL_FLAGS_NONE, timeout_ms, service->cancel, error);
     if (result && reply)
         *reply = g_variant_ref(result);
     return result != NULL;
@@ -97,18 +80,7 @@ service_set(SystemService *service, const char *path, const char *interface, con
 gboolean
 service_await(SystemService *service, Deadline deadline)
 {
-    g_autoptr(GSource) cancellation = g_cancellable_source_new(service->cancel);
-    g_autoptr(GSource) timeout =
-        g_timeout_source_new((guint)(MAX(deadline - g_get_monotonic_time(), 0) / 1000 + 1));
-
-    g_source_set_dummy_callback(cancellation);
-    g_source_set_dummy_callback(timeout);
-    g_source_add_child_source(timeout, cancellation);
-    g_source_attach(timeout, service->context);
-    while (!service->has_signalled && !deadline_passed(deadline) &&
-           !g_cancellable_is_cancelled(service->cancel))
-        g_main_context_iteration(service->context, TRUE);
-    g_source_destroy(timeout);
+    private_bus_await(&service->bus, &service->has_signalled, deadline, service->cancel);
 
     gboolean has_signalled = service->has_signalled;
     service->has_signalled = FALSE;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "body/linux/portal/lifeline.h"
+#include "body/linux/private-bus.h"
 
 #include <gio/gunixfdlist.h>
 
@@ -14,14 +15,13 @@ enum { CALL_MS = 20000, PERSIST_UNTIL_REVOKED = 2, KEYBOARD_AND_POINTER = 3, SOU
 enum { RESPONSE_YES, RESPONSE_NO };
 
 struct PortalSession {
-    GMainContext *context; /* Where the portal's signals arrive. */
-    GDBusConnection *bus;
-    guint subscription;
+    PrivateBus bus;
     GSource *expiry;
     char *handle;
     guint requests;
-    GVariant *results; /* Of the one request under way; NULL until it is answered. */
+    gboolean answered; /* The one request under way. Then the next two are set. */
     guint32 response;
+    GVariant *results;
     gboolean ended;
     gboolean is_gnomes; /* GNOME's part of the portal had it when it started. */
     GArray *casts;
@@ -59,43 +59,25 @@ on_signal(GDBusConnection *bus, const char *sender, const char *path, const char
 {
     PortalSession *session = user_data;
 
-    if (g_str_equal(name, "Closed") && g_strcmp0(path, session->handle) == 0)
+    if (g_str_equal(name, "Closed") && g_strcmp0(path, session->handle) == 0) {
         session->ended = TRUE;
-    else if (g_str_equal(name, "Response") && !session->results &&
-             g_variant_is_of_type(arguments, G_VARIANT_TYPE("(ua{sv})")))
+    } else if (g_str_equal(name, "Response") && !session->answered &&
+               g_variant_is_of_type(arguments, G_VARIANT_TYPE("(ua{sv})"))) {
         g_variant_get(arguments, "(u@a{sv})", &session->response, &session->results);
+        session->answered = TRUE;
+    }
 }
 
 static PortalSession *
 session_connect(GCancellable *cancel, GError **error)
 {
-    g_autofree char *address = g_dbus_address_get_for_bus_sync(G_BUS_TYPE_SESSION, cancel, error);
     g_autoptr(PortalSession) session = g_new0(PortalSession, 1);
 
-    session->context = g_main_context_new();
     session->casts = g_array_new(FALSE, FALSE, sizeof(Cast));
-    if (!address)
+    if (!private_bus_open(&session->bus, G_BUS_TYPE_SESSION, PORTAL_NAME, on_signal, session,
+                          cancel, error))
         return NULL;
-
-    G_GNUC_UNUSED g_autoptr(GMainContextPusher) pusher =
-        g_main_context_pusher_new(session->context);
-    session->bus =
-        g_dbus_connection_new_for_address_sync(address,
-                                               G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                                                   G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
-                                               NULL, cancel, error);
-    if (!session->bus)
-        return NULL;
-    session->subscription = g_dbus_connection_signal_subscribe(
-        session->bus, PORTAL_NAME, NULL, NULL, NULL, NULL, 0, on_signal, session, NULL);
     return g_steal_pointer(&session);
-}
-
-static void
-drain(PortalSession *session)
-{
-    while (g_main_context_iteration(session->context, FALSE))
-        continue;
 }
 
 void
@@ -103,15 +85,9 @@ portal_session_free(PortalSession *session)
 {
     if (session->expiry)
         g_source_destroy(session->expiry);
-    if (session->bus) {
-        g_dbus_connection_signal_unsubscribe(session->bus, session->subscription);
-        g_dbus_connection_close_sync(session->bus, NULL, NULL);
-    }
-    drain(session);
     g_clear_pointer(&session->expiry, g_source_unref);
-    g_clear_object(&session->bus);
+    private_bus_close(&session->bus);
     g_clear_pointer(&session->results, g_variant_unref);
-    g_main_context_unref(session->context);
     g_array_unref(session->casts);
     g_free(session->handle);
     g_free(session);
@@ -132,36 +108,19 @@ call(PortalSession *session, const char *interface, const char *method, GVariant
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GVariant) reply =
-        g_dbus_connection_call_sync(session->bus, PORTAL_NAME, PORTAL_PATH, interface, method,
-                                    arguments, NULL, 0, CALL_MS, NULL, &failure);
+        g_dbus_connection_call_sync(session->bus.connection, PORTAL_NAME, PORTAL_PATH, interface,
+                                    method, arguments, NULL, 0, CALL_MS, NULL, &failure);
 
     return reply || portal_failed(failure, error);
 }
 
 static gboolean
-only_wake(gpointer user_data)
-{
-    return G_SOURCE_REMOVE;
-}
-
-static gboolean
 await_response(PortalSession *session, Deadline deadline, GCancellable *cancel, GError **error)
 {
-    g_autoptr(GSource) alarm = g_timeout_source_new(0);
-    g_autoptr(GSource) stop = g_cancellable_source_new(cancel);
-
-    g_source_set_dummy_callback(stop);
-    g_source_add_child_source(alarm, stop);
-    g_source_set_ready_time(alarm, deadline);
-    g_source_set_callback(alarm, only_wake, NULL, NULL);
-    g_source_attach(alarm, session->context);
-    while (!session->results && !g_source_is_destroyed(alarm))
-        g_main_context_iteration(session->context, TRUE);
-    g_source_destroy(alarm);
-
+    private_bus_await(&session->bus, &session->answered, deadline, cancel);
     if (g_cancellable_set_error_if_cancelled(cancel, error))
         return FALSE;
-    if (!session->results)
+    if (!session->answered)
         return error_set(error, HOB_ERROR_TIMED_OUT, "The desktop's portal does not answer.");
     if (session->response == RESPONSE_NO)
         return error_set(error, HOB_ERROR_REFUSED, "The person said no.");
@@ -177,6 +136,7 @@ begin_request(PortalSession *session, GVariantDict *options)
 {
     g_autofree char *name = g_strdup_printf("hob%u", ++session->requests);
 
+    session->answered = FALSE;
     g_clear_pointer(&session->results, g_variant_unref);
     g_variant_dict_insert(options, "handle_token", "s", name);
     return g_variant_dict_end(options);
@@ -244,7 +204,7 @@ portal_session_await(PortalSession *session, Deadline deadline, GCancellable *ca
 
     if (!await_response(session, deadline, cancel, error))
         return FALSE;
-    session->is_gnomes = lifeline_holds(session->bus, session->handle);
+    session->is_gnomes = lifeline_holds(session->bus.connection, session->handle);
     g_variant_lookup(session->results, "streams", "a(ua{sv})", &streams);
     while (streams && g_variant_iter_loop(streams, "(u@a{sv})", &node, &properties)) {
         Cast cast = { node };
@@ -283,8 +243,9 @@ portal_session_has_devices(const PortalSession *session)
 gboolean
 portal_session_was_ended(PortalSession *session)
 {
-    drain(session);
-    return session->ended || (session->is_gnomes && !lifeline_holds(session->bus, session->handle));
+    private_bus_drain(&session->bus);
+    return session->ended ||
+           (session->is_gnomes && !lifeline_holds(session->bus.connection, session->handle));
 }
 
 void
@@ -293,8 +254,8 @@ portal_session_end_at(PortalSession *session, Deadline deadline)
     gboolean first = !session->expiry;
 
     if (first)
-        session->expiry =
-            lifeline_cutter_new(session->bus, session->is_gnomes ? session->handle : NULL);
+        session->expiry = lifeline_cutter_new(session->bus.connection,
+                                              session->is_gnomes ? session->handle : NULL);
     g_source_set_ready_time(session->expiry, deadline);
     if (first)
         g_source_attach(session->expiry, NULL);
@@ -327,7 +288,7 @@ portal_session_open_pipewire(PortalSession *session, GError **error)
     g_autoptr(GError) failure = NULL;
     g_autoptr(GUnixFDList) fds = NULL;
     g_autoptr(GVariant) reply = g_dbus_connection_call_with_unix_fd_list_sync(
-        session->bus, PORTAL_NAME, PORTAL_PATH, SCREEN_CAST, "OpenPipeWireRemote",
+        session->bus.connection, PORTAL_NAME, PORTAL_PATH, SCREEN_CAST, "OpenPipeWireRemote",
         g_variant_new("(oa{sv})", session->handle, NULL), G_VARIANT_TYPE("(h)"), 0, CALL_MS, NULL,
         &fds, NULL, &failure);
 
