@@ -57,7 +57,7 @@ typedef struct {
 typedef void (*FrontChanged)(const char *const *names, gpointer user_data);
 
 typedef struct {
-    gboolean (*measure)(Body *self, Size *size, GError **error);
+    gboolean (*measure)(Body *self, Size *size, GCancellable *cancel, GError **error);
     Screen *(*observe)(Body *self, GCancellable *cancel, GError **error);
     /* The window that a click there would reach; 0 if it is none that can be read. */
     guint (*window_at)(Body *self, Point point);
@@ -66,7 +66,7 @@ typedef struct {
                     GCancellable *cancel);
     /* Any window, without turning to it. For 0, or one that has closed, the screen has no app. */
     Screen *(*observe_window)(Body *self, guint window_id, GCancellable *cancel, GError **error);
-    Image *(*capture)(Body *self, Rect region, Size size, GError **error);
+    Image *(*capture)(Body *self, Rect region, Size size, GCancellable *cancel, GError **error);
     /* The node again, with its whole text and all that it holds, shown or scrolled away. */
     Node *(*read_whole)(Body *self, const Node *node, GCancellable *cancel, GError **error);
     /* A node whose children are the controls that say the key is theirs, also in closed menus. */

@@ -45,7 +45,7 @@ capture_over(ToolCall *call, const Screen *front, Rect region, Size size, GError
                           "No picture was taken: a window holds a stored secret, and this desktop "
                           "does not tell where to blank it. Use get_screen_element.");
 
-    Image *image = body->ops->capture(body, region, size, error);
+    Image *image = body->ops->capture(body, region, size, call->cancel, error);
     for (guint i = 0; image && i < places->len; i++)
         image_blank(image, region, g_array_index(places, Rect, i));
     return image;
@@ -83,7 +83,7 @@ shot_take(ToolCall *call, gboolean with_grid, GError **error)
     Body *body = sight_of(call)->body;
     Size screen;
 
-    if (!body->ops->measure(body, &screen, error))
+    if (!body->ops->measure(body, &screen, call->cancel, error))
         return NULL;
 
     g_autoptr(Image) image = capture(call, rect_of_size(screen), size_of_shot(screen), error);
@@ -116,7 +116,7 @@ shot_zoom(ToolCall *call, Rect region, const Point *mark, gboolean with_grid, GE
     Body *body = sight_of(call)->body;
     Size screen;
 
-    if (!body->ops->measure(body, &screen, error))
+    if (!body->ops->measure(body, &screen, call->cancel, error))
         return NULL;
 
     Rect crop = rect_to_pixels(region, screen);

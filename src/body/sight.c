@@ -156,15 +156,16 @@ sight_needs_picture(const Screen *screen)
 
 /* Where the tree says nothing, only the pixels can tell that something changed. */
 static guint
-digest_of(Body *body, const Screen *screen)
+digest_of(ToolCall *call, const Screen *screen)
 {
+    Body *body = sight_of(call)->body;
     Rect window = rect_intersect(screen->window, rect_of_size(screen->size));
 
     if (!sight_needs_picture(screen) || rect_is_empty(window))
         return screen_digest(screen);
 
     Size size = size_fit((Size){ window.width, window.height }, DIGEST_PICTURE_SIDE);
-    g_autoptr(Image) picture = body->ops->capture(body, window, size, NULL);
+    g_autoptr(Image) picture = body->ops->capture(body, window, size, call->cancel, NULL);
     return screen_digest(screen) ^ (picture ? image_digest(picture) : 0);
 }
 
@@ -197,7 +198,7 @@ sight_glance(ToolCall *call, Glance *glance, GError **error)
         return FALSE;
     if (glance->screen->locked)
         return error_set(error, HOB_ERROR_UNAVAILABLE, "%s", glance->screen->hint);
-    glance->digest = digest_of(sight_of(call)->body, glance->screen);
+    glance->digest = digest_of(call, glance->screen);
     return TRUE;
 }
 

@@ -207,14 +207,16 @@ def test_remembered_sharing_ends_when_idle_and_resumes_unasked(shell, tmp_path):
 
 
 @pytest.mark.full
-def test_a_stop_closes_the_dialog_so_that_hob_cannot_answer_it(shell):
-    def titles():
-        return shell.call(*EXTENSION, "org.hob.Shell.Windows")
+@pytest.mark.parametrize("call", [("press_keys", '{"keys": "F1"}'), ("take_screenshot",)])
+def test_a_stop_closes_the_dialog_so_that_hob_cannot_answer_it(shell, tmp_path, call):
+    def is_asking():
+        return "xdg-desktop-portal-gnome" in shell.call(*EXTENSION, "org.hob.Shell.Windows")
 
-    with shell.hob.running(), shell.hob.start("call", "press_keys", '{"keys": "F1"}'):
-        wait_until(lambda: "Remote desktop" in titles(), "the dialog")
-        shell.hob.output("stop")
-        wait_until(lambda: "Remote desktop" not in titles(), "the dialog to close")
+    hob = hob_in(shell, tmp_path / "home")
+    with hob.running(), hob.start("call", *call):
+        wait_until(is_asking, "the dialog")
+        hob.output("stop")
+        wait_until(lambda: not is_asking(), "the dialog to close")
 
 
 @pytest.mark.full

@@ -30,9 +30,9 @@ phone_of(Body *body)
 }
 
 static gboolean
-adb_measure(Body *body, Size *size, GError **error)
+adb_measure(Body *body, Size *size, GCancellable *cancel, GError **error)
 {
-    if (!phone_reach(phone_of(body), NULL, error))
+    if (!phone_reach(phone_of(body), cancel, error))
         return FALSE;
     *size = phone_of(body)->display.size;
     return TRUE;
@@ -57,9 +57,9 @@ adb_observe_window(Body *body, guint window_id, GCancellable *cancel, GError **e
 }
 
 static Image *
-adb_capture(Body *body, Rect region, Size size, GError **error)
+adb_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **error)
 {
-    return phone_capture(phone_of(body), region, size, NULL, error);
+    return phone_capture(phone_of(body), region, size, cancel, error);
 }
 
 static Node *

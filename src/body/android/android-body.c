@@ -40,9 +40,9 @@ end_action(Body *body, gboolean done, GCancellable *cancel, GError **error)
 }
 
 static gboolean
-body_measure(Body *body, Size *size, GError **error)
+body_measure(Body *body, Size *size, GCancellable *cancel, GError **error)
 {
-    if (!handset_reach(handset_of(body), NULL, error))
+    if (!handset_reach(handset_of(body), cancel, error))
         return FALSE;
     *size = handset_of(body)->display.size;
     return TRUE;
@@ -67,9 +67,9 @@ body_observe_window(Body *body, guint window_id, GCancellable *cancel, GError **
 }
 
 static Image *
-body_capture(Body *body, Rect region, Size size, GError **error)
+body_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **error)
 {
-    return handset_capture(handset_of(body), region, size, error);
+    return handset_capture(handset_of(body), region, size, cancel, error);
 }
 
 static Node *

@@ -75,7 +75,8 @@ is_bar(const Pane *pane, Size screen)
 
 /* Adds the places that are Hob's own, and fails if the whole window in front is. */
 static gboolean
-find_own(Handset *handset, const Windows *windows, GArray *places, GError **error)
+find_own(Handset *handset, const Windows *windows, GArray *places, GCancellable *cancel,
+         GError **error)
 {
     for (guint i = 0; i < windows->panes->len; i++) {
         const Pane *pane = &g_array_index(windows->panes, Pane, i);
@@ -83,7 +84,7 @@ find_own(Handset *handset, const Windows *windows, GArray *places, GError **erro
         g_auto(Tree) tree = { .curtained = pane->own };
 
         if (!pane->own && own_may_show_in(pane->package) && !is_bar(pane, handset->display.size) &&
-            !tree_read(&tree, handset, pane, NULL, error))
+            !tree_read(&tree, handset, pane, cancel, error))
             return FALSE;
         /* The card in a browser is known only from the last reading. */
         if (!tree.screen && seen_window_of(pane->package) == handset->seen.window_id)
@@ -99,15 +100,15 @@ find_own(Handset *handset, const Windows *windows, GArray *places, GError **erro
 }
 
 static Image *
-take(Handset *handset, Rect region, Size size, GError **error)
+take(Handset *handset, Rect region, Size size, GCancellable *cancel, GError **error)
 {
-    g_autoptr(Windows) windows = windows_ask(FALSE, NULL, error);
+    g_autoptr(Windows) windows = windows_ask(FALSE, cancel, error);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Rect));
 
-    if (!windows || !find_own(handset, windows, places, error))
+    if (!windows || !find_own(handset, windows, places, cancel, error))
         return NULL;
 
-    g_autoptr(json_t) reply = ask(handset, windows, region, size, NULL, error);
+    g_autoptr(json_t) reply = ask(handset, windows, region, size, cancel, error);
     if (!reply)
         return NULL;
     if (json_get_bool(reply, "black"))
@@ -126,13 +127,13 @@ take(Handset *handset, Rect region, Size size, GError **error)
 }
 
 Image *
-handset_capture(Handset *handset, Rect region, Size size, GError **error)
+handset_capture(Handset *handset, Rect region, Size size, GCancellable *cancel, GError **error)
 {
-    if (!handset_reach_unlocked(handset, NULL, error) ||
-        !handset_make_way(handset, UNSEEN, NULL, error))
+    if (!handset_reach_unlocked(handset, cancel, error) ||
+        !handset_make_way(handset, UNSEEN, cancel, error))
         return NULL;
 
-    Image *image = take(handset, region, size, error);
+    Image *image = take(handset, region, size, cancel, error);
     handset->aside->release(handset->aside, UNSEEN);
     return image;
 }

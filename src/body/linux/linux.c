@@ -92,7 +92,7 @@ end_action(Desktop *desktop, gboolean done, GCancellable *cancel, GError **error
 }
 
 static gboolean
-linux_measure(Body *body, Size *size, GError **error)
+linux_measure(Body *body, Size *size, GCancellable *cancel, GError **error)
 {
     Desktop *desktop = connected(body, error);
 
@@ -135,14 +135,14 @@ linux_observe_window(Body *body, guint window_id, GCancellable *cancel, GError *
 }
 
 static Image *
-linux_capture(Body *body, Rect region, Size size, GError **error)
+linux_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     Desktop *desktop = connected(body, error);
 
-    if (!desktop || !way_clear(desktop, ASIDE_LOOKING | ASIDE_UNSEEN, NULL, error))
+    if (!desktop || !way_clear(desktop, ASIDE_LOOKING | ASIDE_UNSEEN, cancel, error))
         return NULL;
 
-    Image *image = curtain_capture(desktop, region, size, error);
+    Image *image = curtain_capture(desktop, region, size, cancel, error);
     way_release(desktop, ASIDE_LOOKING | ASIDE_UNSEEN);
     return image;
 }

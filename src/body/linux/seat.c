@@ -31,7 +31,8 @@ seat_check_capture(Seat *seat, const char *fix, SeatFinding add, gpointer user_d
     Size screen;
 
     if (seat->ops->measure(seat, &screen, &error))
-        picture = seat->ops->capture(seat, rect_of_size(screen), size_fit(screen, 320), &error);
+        picture =
+            seat->ops->capture(seat, rect_of_size(screen), size_fit(screen, 320), NULL, &error);
 
     g_autofree char *failure =
         picture ? NULL : g_strdup_printf(_("Screenshots fail: %s"), error->message);

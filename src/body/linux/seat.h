@@ -46,7 +46,7 @@ typedef struct {
     gboolean (*is_broken)(Seat *self);
     gboolean (*measure)(Seat *self, Size *size, GError **error);
     /* A region of the screen, scaled to `size`. */
-    Image *(*capture)(Seat *self, Rect region, Size size, GError **error);
+    Image *(*capture)(Seat *self, Rect region, Size size, GCancellable *cancel, GError **error);
     /* The rows "display", "windows", "input" and "capture", and any of its own. */
     void (*check)(Seat *self, SeatFinding add, gpointer user_data);
     /* Optional. The accessibility bus's address, if the window system knows it. */

@@ -59,7 +59,7 @@ fake_observe_window(Body *body, guint id, GCancellable *cancel, GError **error)
 }
 
 static Image *
-fake_capture(Body *body, Rect region, Size size, GError **error)
+fake_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     return image_new(size);
 }

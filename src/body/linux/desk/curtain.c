@@ -106,7 +106,8 @@ find_card(const Desktop *desktop, pixman_region32_t *places)
 }
 
 Image *
-curtain_capture(const Desktop *desktop, Rect region, Size size, GError **error)
+curtain_capture(const Desktop *desktop, Rect region, Size size, GCancellable *cancel,
+                GError **error)
 {
     pixman_region32_t places;
     int count;
@@ -115,7 +116,7 @@ curtain_capture(const Desktop *desktop, Rect region, Size size, GError **error)
 
     Image *image =
         find_card(desktop, &places)
-            ? desktop->seat->ops->capture(desktop->seat, region, size, error)
+            ? desktop->seat->ops->capture(desktop->seat, region, size, cancel, error)
             : error_null(error, HOB_ERROR_REFUSED,
                          "No picture was taken: Hob's own card is open, and this desktop "
                          "does not tell where to blank it. Use get_screen_element.");

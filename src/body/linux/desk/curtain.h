@@ -14,4 +14,5 @@ void curtain_tree(const Desktop *desktop, Node *root);
 gboolean curtain_check(const Desktop *desktop, const Window *window, GError **error);
 
 /* The seat's picture, with the card blanked. */
-Image *curtain_capture(const Desktop *desktop, Rect region, Size size, GError **error);
+Image *curtain_capture(const Desktop *desktop, Rect region, Size size, GCancellable *cancel,
+                       GError **error);

@@ -12,7 +12,7 @@ tile_clear(gpointer tile)
 }
 
 Image *
-portal_capture(Seat *seat, Rect region, Size size, GError **error)
+portal_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     Portal *portal = (Portal *)seat;
 
@@ -20,7 +20,7 @@ portal_capture(Seat *seat, Rect region, Size size, GError **error)
     if (!error && !grant_is_at_hand(&portal->grant))
         return NULL;
 
-    PortalSession *session = grant_obtain(&portal->grant, PORTAL_PICTURES, NULL, error);
+    PortalSession *session = grant_obtain(&portal->grant, PORTAL_PICTURES, cancel, error);
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
 
     if (!session)

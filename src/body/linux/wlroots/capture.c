@@ -49,7 +49,7 @@ tile_clear(gpointer data)
 }
 
 Image *
-wlroots_capture(Seat *seat, Rect region, Size size, GError **error)
+wlroots_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     Compositor *self = (Compositor *)seat;
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)screencopy_free);

@@ -3,4 +3,4 @@
 
 #include "body/linux/wlroots/compositor.h"
 
-Image *wlroots_capture(Seat *seat, Rect region, Size size, GError **error);
+Image *wlroots_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error);

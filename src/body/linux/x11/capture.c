@@ -6,7 +6,7 @@
 enum { BAND_PIXELS = 128 * 1024 };
 
 Image *
-x11_capture(Seat *seat, Rect region, Size size, GError **error)
+x11_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     X11 *x11 = (X11 *)seat;
     g_autoptr(Image) image = image_new(size);

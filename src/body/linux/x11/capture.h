@@ -3,4 +3,4 @@
 
 #include "body/linux/x11/connection.h"
 
-Image *x11_capture(Seat *seat, Rect region, Size size, GError **error);
+Image *x11_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error);
