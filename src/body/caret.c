@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/wait.h"
+#include "body/cadence.h"
 #include "body/hands.h"
 #include "body/lineage.h"
 #include "body/target.h"
@@ -87,11 +88,14 @@ caret_enter_field(ToolCall *call, Glance *glance, const Node **field, GError **e
     Gesture click = { GESTURE_CLICK, .on_element = TRUE, .clicks = 1, .element = *field };
     if (!target_aim(body, glance->screen, &inner, &click.at, call->cancel, error))
         return FALSE;
+    if (cadence_is_hasty(call, &click))
+        return cadence_rest(call, error) && sight_glance(call, glance, error) &&
+               caret_find_field(call, glance, field, error) &&
+               caret_enter_field(call, glance, field, error);
     if (gate_is_watching(call) &&
         (!hands_weigh_gesture(call, glance->screen, &click, &stake, NULL) || stake.warning))
         return error_set(
             error, HOB_ERROR_REFUSED,
             "A control lies over that field, so it was not clicked. Reach it with Tab.");
-    return body->ops->gesture(body, &click, call->cancel, error) &&
-           await_focus(call, glance, key, field, error);
+    return cadence_perform(call, &click, error) && await_focus(call, glance, key, field, error);
 }

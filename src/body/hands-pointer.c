@@ -1,6 +1,7 @@
 /* What a click, a hold or a stroke would set off. */
 #include "base/error.h"
 #include "base/text.h"
+#include "body/cadence.h"
 #include "body/grounding.h"
 #include "body/hands.h"
 
@@ -223,10 +224,8 @@ check_gesture(ToolCall *call, const Screen *front, const Gesture *gesture, GErro
 gboolean
 hands_gesture(ToolCall *call, const Screen *screen, const Gesture *gesture, GError **error)
 {
-    Body *body = sight_of(call)->body;
-
     if (gate_is_watching(call) && !check_gesture(call, screen, gesture, error))
         return FALSE;
     grounding_note(call, screen, gesture);
-    return body->ops->gesture(body, gesture, call->cancel, error);
+    return cadence_perform(call, gesture, error);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'aim.c',
+  'cadence.c',
   'caret.c',
   'changes.c',
   'chord.c',

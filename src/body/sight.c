@@ -35,7 +35,8 @@ recall(Sight *sight)
     json_t *spots = json_object_get(saved, "spots");
     json_t *filled = json_object_get(saved, "filled");
     Rect *region = &sight->zoom.region;
-    json_int_t taken_ms = 0;
+    Press *press = &sight->press;
+    json_int_t taken_ms = 0, lapses_ms = 0;
 
     sight->numbering = numbering_new(json_object_get(saved, "numbering"));
     sight->spots = json_is_object(spots) ? json_incref(spots) : json_object();
@@ -44,6 +45,9 @@ recall(Sight *sight)
     json_unpack(json_object_get(saved, "zoom"), "[iiiiI]", &region->x, &region->y, &region->width,
                 &region->height, &taken_ms);
     sight->zoom.taken_ms = taken_ms;
+    json_unpack(json_object_get(saved, "press"), "[iiiI]", &press->at.x, &press->at.y,
+                &press->button, &lapses_ms);
+    press->lapses_ms = lapses_ms;
     /* It goes out of date with the next outline, and must not outlive a Hob that is killed. */
     unlink(path);
 }
@@ -53,10 +57,12 @@ remember(const Sight *sight)
 {
     g_autofree char *path = memory_path();
     const Rect *region = &sight->zoom.region;
+    const Press *press = &sight->press;
     g_autoptr(json_t) saved = json_pack(
-        "{so sO sO sO* s[iiiiI]}", "numbering", numbering_save(sight->numbering), "spots",
+        "{so sO sO sO* s[iiiiI] s[iiiI]}", "numbering", numbering_save(sight->numbering), "spots",
         sight->spots, "filled", sight->filled, "ticking", sight->ticking, "zoom", region->x,
-        region->y, region->width, region->height, (json_int_t)sight->zoom.taken_ms);
+        region->y, region->width, region->height, (json_int_t)sight->zoom.taken_ms, "press",
+        press->at.x, press->at.y, press->button, (json_int_t)press->lapses_ms);
 
     json_write_private(path, saved, NULL);
 }

@@ -9,12 +9,20 @@
 #include "body/prune.h"
 #include "tools/tool.h"
 
+/* The last gesture that pressed a button: see cadence.h. */
+typedef struct {
+    Point at;
+    Button button;
+    gint64 lapses_ms;
+} Press;
+
 typedef struct {
     Body *body;
 
     /* Read on first use: see sight_of(). */
     Numbering *numbering;
     Zoom zoom;
+    Press press;
     json_t *spots;
     json_t *filled;  /* See veil.h. */
     json_t *ticking; /* Of the latest outline, or NULL: see ticking.h. */

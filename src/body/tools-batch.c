@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/json-members.h"
 #include "base/text.h"
+#include "body/cadence.h"
 #include "body/grounding.h"
 #include "body/hands.h"
 #include "body/particulars.h"
@@ -101,7 +102,6 @@ plan(ToolCall *call, const Glance *glance, const json_t *eids, GError **error)
 static gboolean
 click_item(ToolCall *call, const json_t *eid, const json_t *planned, GError **error)
 {
-    Body *body = sight_of(call)->body;
     g_auto(Glance) glance = { sight_observe(call, error) };
     g_auto(Stake) stake = { 0 };
     Gesture click;
@@ -110,11 +110,13 @@ click_item(ToolCall *call, const json_t *eid, const json_t *planned, GError **er
 
     if (!item)
         return FALSE;
+    if (cadence_is_hasty(call, &click))
+        return cadence_rest(call, error) && click_item(call, eid, planned, error);
     if (!json_equal(item, planned))
         return error_set(error, HOB_ERROR_REFUSED, "%s has changed meanwhile.",
                          json_string_value(eid));
     grounding_note(call, glance.screen, &click);
-    return body->ops->gesture(body, &click, call->cancel, error);
+    return cadence_perform(call, &click, error);
 }
 
 static json_t *

@@ -1,6 +1,7 @@
 /* The tools that tap, hold, drag and scroll. */
 #include "base/error.h"
 #include "base/wait.h"
+#include "body/cadence.h"
 #include "body/hands.h"
 #include "body/search.h"
 #include "body/shot.h"
@@ -14,11 +15,17 @@
 
 enum { ELEMENT_HOLD_MS = 600, MISS_ZOOM_UNITS = 300, ENABLING_MS = 1000, RECHECK_MS = 50 };
 
+/* The arguments that name one end of a stroke. */
+typedef struct {
+    const char *eid, *x, *y;
+} End;
+
 /* An action under way: the screen that it started from, and its result so far. */
 typedef struct {
     Glance before;
     Gesture gesture;
     json_t *result;
+    End from, to; /* Of a stroke. */
 } Touch;
 
 static void
@@ -95,19 +102,34 @@ aim_at_element(ToolCall *call, Touch *touch, GError **error)
 static gboolean
 aim_by_coordinates(ToolCall *call, Touch *touch, GError **error)
 {
-    Sight *sight = sight_of(call);
-    gint64 now_ms = g_get_real_time() / 1000;
     Aim aim;
 
-    if (!aim_resolve(call->args, &sight->zoom, now_ms, &aim, error))
+    if (!aim_resolve(call->args, &sight_of(call)->zoom, g_get_real_time() / 1000, &aim, error))
         return FALSE;
     touch->gesture.at = point_to_pixels(aim.point, touch->before.screen->size);
     tool_call_set_subject(call, aim.words);
     set_point(touch->result, "norm", aim.point);
     json_set_string(touch->result, "aimed_at", aim.words);
-    /* A call that comes back with its approval has been counted. */
-    return gate_approved_window(call) ||
-           spot_guard_admit(sight->spots, touch->gesture.at, now_ms, error);
+    return TRUE;
+}
+
+typedef gboolean (*Aiming)(ToolCall *call, Touch *touch, GError **error);
+
+static gboolean
+aim_in_time(ToolCall *call, Touch *touch, Aiming take_aim, GError **error)
+{
+    return take_aim(call, touch, error) &&
+           (!cadence_is_hasty(call, &touch->gesture) ||
+            (cadence_rest(call, error) && sight_glance(call, &touch->before, error) &&
+             take_aim(call, touch, error)));
+}
+
+/* A call that comes back with its approval has been counted. */
+static gboolean
+check_spot(ToolCall *call, const Gesture *gesture, GError **error)
+{
+    return gesture->on_element || gate_approved_window(call) ||
+           spot_guard_admit(sight_of(call)->spots, gesture->at, g_get_real_time() / 1000, error);
 }
 
 /* Before the gate, which so judges the point that is really pressed. Only a plain tap snaps, since
@@ -153,15 +175,13 @@ report_miss(ToolCall *call, const Touch *touch, Point mark)
     }
 }
 
-typedef gboolean (*Aiming)(ToolCall *call, Touch *touch, GError **error);
-
 static json_t *
 touch_point(ToolCall *call, GestureKind kind, Aiming take_aim, GError **error)
 {
     g_auto(Touch) touch = { 0 };
 
-    if (!touch_begin(call, &touch, kind, error) || !take_aim(call, &touch, error) ||
-        !perform(call, &touch, error))
+    if (!touch_begin(call, &touch, kind, error) || !aim_in_time(call, &touch, take_aim, error) ||
+        !check_spot(call, &touch.gesture, error) || !perform(call, &touch, error))
         return NULL;
 
     Point mark = point_to_units(touch.gesture.at, touch.before.screen->size);
@@ -205,11 +225,6 @@ long_press_by_coordinates(ToolCall *call, GError **error)
     return touch_point(call, GESTURE_HOLD, aim_by_coordinates, error);
 }
 
-/* The arguments that name one end of a stroke. */
-typedef struct {
-    const char *eid, *x, *y;
-} End;
-
 static gboolean
 find_end(ToolCall *call, Touch *touch, End end, Point *point, GError **error)
 {
@@ -225,14 +240,20 @@ find_end(ToolCall *call, Touch *touch, End end, Point *point, GError **error)
     return TRUE;
 }
 
+static gboolean
+aim_stroke(ToolCall *call, Touch *touch, GError **error)
+{
+    return find_end(call, touch, touch->to, &touch->gesture.to, error) &&
+           find_end(call, touch, touch->from, &touch->gesture.at, error);
+}
+
 static json_t *
 stroke(ToolCall *call, End from, End to, gboolean carries, GError **error)
 {
-    g_auto(Touch) touch = { 0 };
+    g_auto(Touch) touch = { .from = from, .to = to };
 
     if (!touch_begin(call, &touch, GESTURE_STROKE, error) ||
-        !find_end(call, &touch, to, &touch.gesture.to, error) ||
-        !find_end(call, &touch, from, &touch.gesture.at, error))
+        !aim_in_time(call, &touch, aim_stroke, error))
         return NULL;
     touch.gesture.on_element = json_object_get(call->args, from.eid) != NULL;
     touch.gesture.carries = carries;

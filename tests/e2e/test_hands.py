@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+from contextlib import nullcontext
+from itertools import pairwise
 
 import pytest
 
@@ -61,6 +63,25 @@ def test_right_and_double_clicks(hob, form):
     wait_until(lambda: len(form.events("button-release")) == 3, "the double click")
 
     assert [button for button, *_ in form.events("button-press")] == [3, 1, 1]
+    assert len(form.events("2button-press")) == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("is_living", [False, True])
+def test_separate_taps_are_no_double_click(hob, form, is_living):
+    with hob.running() if is_living else nullcontext():
+        pad = hob.find("Pad")
+        hob.call("tap_screen_element", eid=pad, clicks=2)
+        hob.call("tap_screen_element", eid=pad)
+        hob.call("tap_screen_elements", eids=[pad, pad])
+        hob.call("tap_by_coordinates", **centre_of(hob.screen(), "Pad"))
+        hob.call("drag", from_eid=pad, to_x=100, to_y=200)
+    wait_until(lambda: len(form.events("button-release")) == 7, "the presses")
+
+    times = [press[3] for press in form.events("button-press")]
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    assert gaps[1] >= 800
+    assert min(gaps[2:]) >= 500
     assert len(form.events("2button-press")) == 1
 
 

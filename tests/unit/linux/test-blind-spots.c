@@ -1,4 +1,5 @@
 /* Input and pictures, where the desktop does not tell all that the gate and the veil go by. */
+#include "body/cadence.h"
 #include "body/hands.h"
 #include "body/shot.h"
 #include "body/veil.h"
@@ -234,6 +235,26 @@ test_secret_behind(Rig *rig, gconstpointer data)
     g_assert_false(can_shoot(rig));
 }
 
+static void
+test_second_tap(Rig *rig, gconstpointer data)
+{
+    Gesture same = { GESTURE_CLICK, { 55, 10 } }, apart = { GESTURE_CLICK, { 90, 10 } };
+    Gesture right = { GESTURE_CLICK, same.at, .button = BUTTON_RIGHT };
+
+    g_assert_cmpint(touch(rig, GESTURE_SCROLL, 50, NULL), ==, DONE);
+    g_assert_cmpint(rig->sight.press.lapses_ms, ==, 0);
+
+    g_assert_cmpint(touch(rig, GESTURE_CLICK, 50, NULL), ==, DONE);
+    g_assert_false(cadence_is_hasty(&rig->call, &apart));
+    g_assert_false(cadence_is_hasty(&rig->call, &right));
+    /* Unless this machine has stalled meanwhile. */
+    g_assert_true(cadence_is_hasty(&rig->call, &same) ||
+                  g_get_real_time() / 1000 >= rig->sight.press.lapses_ms);
+
+    rig->sight.press.lapses_ms += G_TIME_SPAN_HOUR / 1000;
+    g_assert_false(cadence_is_hasty(&rig->call, &same));
+}
+
 #define ADD(name, test) g_test_add("/blind-spots/" name, Rig, NULL, set_up, test, tear_down)
 
 int
@@ -243,6 +264,7 @@ main(int argc, char **argv)
     ADD("keys-without-a-window", test_keys_without_a_window);
     ADD("menu-adrift", test_menu_adrift);
     ADD("menu-of-a-page", test_menu_of_a_page);
+    ADD("second-tap", test_second_tap);
     ADD("slider", test_slider);
     ADD("secret-in-front", test_secret_in_front);
     ADD("secret-behind", test_secret_behind);
