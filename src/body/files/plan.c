@@ -184,10 +184,11 @@ find_blocker(const Plan *plan, Change *change, GError **error)
         return TRUE;
     if (lstat(change->to, &status) != 0)
         return errno == ENOENT || grounds_fail(change->to, error);
-    /* On a memory card, a name in another case is the same name. */
+    /* On a memory card, a name in another case is the same name, and so is not left free. */
     if (status.st_ino == change->status.st_ino && !g_ascii_strcasecmp(change->from, change->to)) {
         change->blocker = change;
-        return TRUE;
+        return !g_hash_table_contains(plan->targets, change->from) ||
+               object_to(change->from, "would be the name of two files", error);
     }
     errno = EEXIST;
     return grounds_fail(change->to, error);

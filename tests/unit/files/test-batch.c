@@ -239,6 +239,20 @@ test_moving(gconstpointer data)
     assert_undoes(batch, grounds);
 }
 
+/* A second link stands in for a disk that ignores case. */
+static void
+test_name_in_another_case_stays_taken(void)
+{
+    g_autoptr(Grounds) grounds = furnish();
+    g_autofree char *lower = at("ok/a");
+    g_autofree char *upper = at("ok/A");
+    g_autoptr(GError) error = NULL;
+
+    g_assert_no_errno(link(lower, upper));
+    g_assert_null(plan(grounds, "{'b': 'a', 'a': 'A'}", &error));
+    assert_holds(error->message, "two files");
+}
+
 #define MANY_STEPS "{'a': 'b', 'b': 'a', 'd/c': 'x/y/c'}"
 
 static void
@@ -475,6 +489,7 @@ main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     ADD_ROWS(readings, test_reading);
     ADD_ROWS(movings, test_moving);
+    g_test_add_func("/move/name-in-another-case", test_name_in_another_case_stays_taken);
     g_test_add_func("/batch/failure-at-each-step", test_failure_at_each_step);
     g_test_add_func("/batch/crash-at-each-step", test_crash_at_each_step);
     g_test_add_func("/batch/crash-while-copying", test_crash_while_copying);
