@@ -32,10 +32,10 @@ bounds_is_too_deep(const json_t *value)
     return is_deeper((json_t *)value, BOUNDS_MAX_LEVELS);
 }
 
-char *
-bounds_read_file(const char *path, guint megabytes, gsize *length, GError **error)
+/* Closes the file, which is NULL if it could not be opened. */
+static char *
+read_whole(FILE *file, const char *path, guint megabytes, gsize *length, GError **error)
 {
-    FILE *file = fopen(path, "re");
     g_autoptr(GString) text = g_string_new(NULL);
     gsize most = (gsize)megabytes << 20;
     char block[BUFSIZ];
@@ -55,4 +55,17 @@ bounds_read_file(const char *path, guint megabytes, gsize *length, GError **erro
     if (length)
         *length = text->len;
     return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+char *
+bounds_read_file(const char *path, guint megabytes, gsize *length, GError **error)
+{
+    return read_whole(fopen(path, "re"), path, megabytes, length, error);
+}
+
+char *
+bounds_read_input(const char *operand, guint megabytes, gsize *length, GError **error)
+{
+    return g_str_equal(operand, "-") ? read_whole(stdin, "stdin", megabytes, length, error)
+                                     : bounds_read_file(operand, megabytes, length, error);
 }

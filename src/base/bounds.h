@@ -11,3 +11,6 @@ gboolean bounds_is_too_deep(const json_t *value);
 
 /* As g_file_get_contents(), but it gives up past that many MiB, even on a pipe or a device. */
 char *bounds_read_file(const char *path, guint megabytes, gsize *length, GError **error);
+
+/* The same for a command's operand, where "-" is standard input. */
+char *bounds_read_input(const char *operand, guint megabytes, gsize *length, GError **error);

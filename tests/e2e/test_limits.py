@@ -152,7 +152,7 @@ LIMITS = {
         lambda n: "name,url,username,password\n" + ",,,\n" * (n - 1),
         "more than 20000 rows",
     ),
-    "dump-bytes": Limit(16 * MIB, "outline -", padded(dump("")), "over 16 MB"),
+    "dump-bytes": Limit(16 * MIB, "outline -", padded(dump("")), "at most 16 MB"),
     "dump-elements": Limit(20_000, "outline -", lambda n: dump("<node/>" * (n - 1)), "20000"),
     "dump-levels": Limit(
         250, "outline -", lambda n: dump("<node>" * (n - 1) + "</node>" * (n - 1)), "250"

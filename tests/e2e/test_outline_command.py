@@ -97,7 +97,7 @@ def test_a_screen_without_words_is_said_to_be_so(hob):
     [
         (["-"], DIALOG[:200], 1, "cut short"),
         (["-"], "ERROR: could not get idle state.\n", 1, "never stood still"),
-        (["/dev/zero"], "", 1, "too large"),
+        (["/dev/zero"], "", 1, "at most 16 MB"),
         (["/"], "", 1, "Cannot read /"),
         (["missing.xml"], "", 1, "Cannot read missing.xml"),
         ([], "", 2, "Name a screen dump"),

@@ -3,6 +3,7 @@
 
 #include "app/commands/command.h"
 #include "app/terminal.h"
+#include "base/bounds.h"
 #include "base/error.h"
 #include "body/phone/dump/blank.h"
 #include "body/phone/dump/dump.h"
@@ -25,26 +26,6 @@ parse_size(Size *size, GError **error)
                          _("Give the size in pixels, such as: --size 1080x2400"));
     *size = (Size){ (int)width, (int)height };
     return TRUE;
-}
-
-/* Stops just past the limit, so that an endless input is refused too. */
-static GString *
-read_bounded(const char *path, GError **error)
-{
-    FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rbe");
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    char block[1 << 16];
-
-    while (file && !feof(file) && !ferror(file) && bytes->len <= DUMP_MAX_BYTES)
-        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
-
-    int fault = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (fault)
-        return error_null(error, HOB_ERROR_FAILED, _("Cannot read %s: %s."), path,
-                          g_strerror(fault));
-    return g_steal_pointer(&bytes);
 }
 
 static void
@@ -84,8 +65,9 @@ outline(char **operands, GError **error)
     if (size_option && !parse_size(&size, error))
         return EXIT_USAGE;
 
-    g_autoptr(GString) bytes = read_bounded(operands[0], error);
-    g_autoptr(Screen) screen = bytes ? dump_read(bytes->str, bytes->len, size, 0, error) : NULL;
+    gsize length;
+    g_autofree char *bytes = bounds_read_input(operands[0], DUMP_MAX_BYTES >> 20, &length, error);
+    g_autoptr(Screen) screen = bytes ? dump_read(bytes, length, size, 0, error) : NULL;
     if (!screen) {
         /* The file is at fault, and not how the command was used. */
         (*error)->code = HOB_ERROR_FAILED;
