@@ -7,6 +7,10 @@
 
 #define ASIDE_ACTING (ASIDE_DRIVING | ASIDE_FOLDED | ASIDE_DEAF)
 
+/* The card is known by this in its page's title, which ends in an invisible separator. A stranger's
+ * page that borrows it only hides itself. */
+#define CARD_TITLE_MARK "Hob\xe2\x81\xa3"
+
 typedef struct Aside Aside;
 
 struct Aside {

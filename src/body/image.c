@@ -46,6 +46,14 @@ image_pixel(const Image *image, Point point)
     return (guint32)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
 }
 
+int
+image_rows_in_band(const Image *image, Rect region)
+{
+    enum { BAND_PIXELS = 128 * 1024 };
+
+    return MAX(1, (int)((gint64)BAND_PIXELS / region.width * image->size.height / region.height));
+}
+
 Rect
 image_band_for(const Image *image, Rect region, int first_row, int rows)
 {

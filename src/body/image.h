@@ -17,7 +17,9 @@ Size image_size(const Image *image);
 guint32 image_pixel(const Image *image, Point point); /* 0x00RRGGBB */
 
 /* The image shows the screen's `region`. It is painted a few rows at a time, so that the whole
- * screen is never in memory: this gives the part of the screen that those rows are made from. */
+ * screen is never in memory: these give how many, and the part of the screen that they are made
+ * from. */
+int image_rows_in_band(const Image *image, Rect region);
 Rect image_band_for(const Image *image, Rect region, int first_row, int rows);
 void image_paint(Image *image, Rect region, int first_row, int rows, const Band *band);
 

@@ -87,6 +87,12 @@ node_is_form(const Node *node)
 }
 
 gboolean
+node_is_combo_box(const Node *node)
+{
+    return node_is(node, "ComboBox");
+}
+
+gboolean
 node_is_field(const Node *node)
 {
     return (node->flags & NODE_EDITABLE) != 0;

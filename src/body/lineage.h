@@ -19,6 +19,7 @@ gboolean node_is_any(const Node *node);
 gboolean node_is_document(const Node *node);
 gboolean node_is_dialog(const Node *node);
 gboolean node_is_form(const Node *node);
+gboolean node_is_combo_box(const Node *node);
 gboolean node_is_field(const Node *node);
 gboolean node_scrolls(const Node *node);
 

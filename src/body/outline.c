@@ -18,10 +18,9 @@ append_label(GString *line, const Element *element)
     g_autofree char *source = element->label      ? g_strdup(element->label)
                               : text_is_blank(id) ? g_strdup("")
                                                   : g_strconcat("#", id, NULL);
-    g_autoptr(GString) label = g_string_new(NULL);
     g_autofree char *flat = text_one_line(source, OUTLINE_LABEL_CHARS);
+    g_autoptr(GString) label = g_string_new(flat);
 
-    g_string_assign(label, flat);
     g_string_replace(label, "|", "¦", 0);
     g_string_append(line, label->str);
 }

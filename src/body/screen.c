@@ -13,6 +13,23 @@ node_new(const char *key, const char *role)
     return node;
 }
 
+Node *
+node_copy(const Node *node)
+{
+    Node *copy = g_memdup2(node, sizeof *node);
+
+    copy->key = g_strdup(node->key);
+    copy->name = g_strdup(node->name);
+    copy->description = g_strdup(node->description);
+    copy->id = g_strdup(node->id);
+    copy->value = g_strdup(node->value);
+    copy->url = g_strdup(node->url);
+    copy->children = g_ptr_array_new_full(node->children->len, (GDestroyNotify)node_free);
+    for (guint i = 0; i < node->children->len; i++)
+        g_ptr_array_add(copy->children, node_copy(node->children->pdata[i]));
+    return copy;
+}
+
 void
 node_free(Node *node)
 {

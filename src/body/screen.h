@@ -76,6 +76,8 @@ typedef struct {
 
 /* Copies the key. */
 Node *node_new(const char *key, const char *role);
+/* With all that it holds. */
+Node *node_copy(const Node *node);
 void node_free(Node *node);
 
 /* How many of its children may be shown: none of a secret field's, which may repeat its text. */

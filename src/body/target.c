@@ -26,17 +26,11 @@ holds(const Node *outer, const Node *inner)
     return node_find_key(outer, inner->key) != NULL;
 }
 
-static gboolean
-is_combo_box(const Node *node)
-{
-    return node_is(node, "ComboBox");
-}
-
 /* Some controls are made of others, such as a tab of a link with the same words. */
 static gboolean
 is_part_of(const Element *inner, const Element *outer)
 {
-    return !outer->label || is_combo_box(outer->node) || node_is_field(outer->node) ||
+    return !outer->label || node_is_combo_box(outer->node) || node_is_field(outer->node) ||
            (inner->label ? g_str_equal(inner->label, outer->label)
                          : !node_is(inner->node, "Button"));
 }
@@ -62,8 +56,8 @@ comes_after(const Node *root, const Node *node, const Node *other)
 static gboolean
 lies_over_all(const Node *root, const Node *node)
 {
-    return node->flags & NODE_FLOATING &&
-           (!lineage_find(root, node, node_is_document) || lineage_find(root, node, is_combo_box));
+    return node->flags & NODE_FLOATING && (!lineage_find(root, node, node_is_document) ||
+                                           lineage_find(root, node, node_is_combo_box));
 }
 
 static GArray *

@@ -91,13 +91,9 @@ is_plain_character(const Chord *chord)
 static gboolean
 check_keys(const Phone *phone, const Chord *chords, gsize count, GError **error)
 {
+    if (!keypress_check_chords(chords, count, error))
+        return FALSE;
     for (const Chord *chord = chords; chord < chords + count; chord++) {
-        Keypress key;
-
-        if (!keypress_from_chord(&key, chord))
-            return error_set(error, HOB_ERROR_INVALID,
-                             "A phone has keys only for ASCII, so nothing was pressed. Other "
-                             "characters go to type_text.");
         if (is_plain_character(chord) && !phone->helper && phone->seen.field & NODE_SECRET)
             return refuse_secret(error);
     }

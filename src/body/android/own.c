@@ -1,12 +1,10 @@
 #include "body/android/own.h"
 
 #include "base/text.h"
+#include "body/aside.h"
 #include "body/lineage.h"
 
 #define SYSTEM_UI "com.android.systemui"
-
-/* The card in a browser: the title of its page has an invisible separator. */
-#define TITLE_MARK "Hob\xe2\x81\xa3"
 
 /* Makers move these pages into apps of their own. */
 static gboolean
@@ -53,7 +51,7 @@ heads_notification(const Own *own, const Node *node)
 static gboolean
 names_hob(const Own *own, const char *package, const Node *node)
 {
-    if (node_is_document(node) && node->name && strstr(node->name, TITLE_MARK))
+    if (node_is_document(node) && node->name && strstr(node->name, CARD_TITLE_MARK))
         return TRUE;
     if (g_str_equal(package, SYSTEM_UI))
         return heads_notification(own, node);

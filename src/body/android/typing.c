@@ -216,12 +216,8 @@ press(const Target *target, guint field, const Chord *chord, gboolean *borrowed,
 static gboolean
 check_keys(const Handset *handset, const Chord *chords, gsize count, GError **error)
 {
-    for (const Chord *chord = chords; chord < chords + count; chord++) {
-        if (!keypress_from_chord(&(Keypress){ 0 }, chord))
-            return error_set(error, HOB_ERROR_INVALID,
-                             "A phone has keys only for ASCII, so nothing was pressed. Other "
-                             "characters go to type_text.");
-    }
+    if (!keypress_check_chords(chords, count, error))
+        return FALSE;
     /* Keys could move the focus into one of Hob's rows, and press what is there. */
     return handset->kept->len == 0 || (handset->seen.field && count == 1) ||
            error_set(error, HOB_ERROR_REFUSED,

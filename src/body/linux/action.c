@@ -66,22 +66,13 @@ press(const Target *target, gboolean *done, GError **error)
     return TRUE;
 }
 
-static void
-on_parent(sd_bus_message *reply, gpointer data)
-{
-    const char *name, *path;
-
-    if (reply && sd_bus_message_read(reply, "(so)", &name, &path) > 0)
-        *(char **)data = g_strconcat(name, path, NULL);
-}
-
 static gboolean
 choose(const Target *target, gboolean *done, GError **error)
 {
     g_autofree char *parent = NULL;
     int index = -1;
 
-    batch_get(target->batch, target->key, ATSPI_ACCESSIBLE, "Parent", on_parent, &parent);
+    batch_get(target->batch, target->key, ATSPI_ACCESSIBLE, "Parent", batch_store_key, &parent);
     batch_call(target->batch, target->key, ATSPI_ACCESSIBLE, "GetIndexInParent", batch_store_int,
                &index, "");
     if (!run(target, error))

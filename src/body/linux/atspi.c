@@ -165,10 +165,16 @@ atspi_app_connect(AtspiApp *app, const char *address)
     app->peer = open_address(address, FALSE);
 }
 
+char *
+atspi_bus_name(const char *key)
+{
+    return g_strndup(key, strcspn(key, "/"));
+}
+
 AtspiApp *
 atspi_app_of(const Atspi *atspi, const char *key)
 {
-    g_autofree char *bus_name = g_strndup(key, strcspn(key, "/"));
+    g_autofree char *bus_name = atspi_bus_name(key);
 
     return g_hash_table_lookup(atspi->apps, bus_name);
 }

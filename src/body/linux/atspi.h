@@ -73,6 +73,8 @@ gboolean atspi_is_broken(Atspi *atspi);
 AtspiApp *atspi_app_new(const char *root);
 void atspi_app_connect(AtspiApp *app, const char *address);
 
+char *atspi_bus_name(const char *key);
+
 /* The app that owns the key, or NULL. */
 AtspiApp *atspi_app_of(const Atspi *atspi, const char *key);
 

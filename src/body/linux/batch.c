@@ -62,8 +62,8 @@ void
 batch_call(Batch *batch, const char *key, const char *interface, const char *method,
            BatchHandler handler, gpointer data, const char *types, ...)
 {
-    const char *path = key + strcspn(key, "/");
-    g_autofree char *destination = g_strndup(key, (gsize)(path - key));
+    g_autofree char *destination = atspi_bus_name(key);
+    const char *path = key + strlen(destination);
     /* A tree may hold objects of other processes, which only the bus reaches. */
     gboolean direct =
         peer_of(batch) && g_hash_table_lookup(batch->atspi->apps, destination) == batch->app;
@@ -224,6 +224,17 @@ batch_read_key(sd_bus_message *reply)
         g_str_equal(path, NULL_PATH))
         return NULL;
     return g_strconcat(bus_name, path, NULL);
+}
+
+void
+batch_store_key(sd_bus_message *reply, gpointer data)
+{
+    char **target = data, *key = batch_read_key(reply);
+
+    if (key) {
+        g_free(*target);
+        *target = key;
+    }
 }
 
 void

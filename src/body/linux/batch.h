@@ -34,6 +34,7 @@ void batch_store_int(sd_bus_message *reply, gpointer data);    /* int, from "i",
 void batch_store_double(sd_bus_message *reply, gpointer data); /* double */
 void batch_store_states(sd_bus_message *reply, gpointer data); /* guint64 */
 void batch_store_rect(sd_bus_message *reply, gpointer data);   /* Rect */
+void batch_store_key(sd_bus_message *reply, gpointer data);    /* char *, owned */
 void batch_store_keys(sd_bus_message *reply, gpointer data);   /* Appends to a GPtrArray. */
 
 /* The next object in a reply; NULL if there is none, or it is the null object. */

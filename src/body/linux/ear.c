@@ -52,7 +52,7 @@ on_event(sd_bus_message *event, void *data, sd_bus_error *unused)
 Ear *
 ear_new(const Atspi *atspi, const AtspiApp *app)
 {
-    g_autofree char *sender = g_strndup(app->root, strcspn(app->root, "/"));
+    g_autofree char *sender = atspi_bus_name(app->root);
     g_autoptr(Ear) ear = g_new0(Ear, 1);
 
     ear->atspi = atspi_connect_again(atspi);

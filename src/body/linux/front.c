@@ -60,7 +60,7 @@ refresh_apps(Atspi *atspi, GCancellable *cancel, GError **error)
     g_hash_table_foreach_remove(atspi->apps, is_unlisted, roots);
     for (guint i = 0; i < roots->len; i++) {
         const char *root = roots->pdata[i];
-        g_autofree char *bus_name = g_strndup(root, strcspn(root, "/"));
+        g_autofree char *bus_name = atspi_bus_name(root);
         AtspiApp *app = atspi_app_of(atspi, root);
 
         if (!app) {

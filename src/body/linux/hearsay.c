@@ -53,7 +53,7 @@ on_frames(sd_bus_message *reply, gpointer data)
     batch_store_keys(reply, keys);
     for (guint i = 0; i < keys->len; i++) {
         const char *key = keys->pdata[i];
-        g_autofree char *bus_name = g_strndup(key, strcspn(key, "/"));
+        g_autofree char *bus_name = atspi_bus_name(key);
         g_autofree char *root = g_strconcat(bus_name, ATSPI_ROOT_PATH, NULL);
         Frame *frame = g_new0(Frame, 1);
 

@@ -61,12 +61,6 @@ menus_is_in_place(Desktop *desktop, const Node *entry, GCancellable *cancel)
     return open->len == 0;
 }
 
-static gboolean
-is_combo_box(const Node *node)
-{
-    return node_is(node, "ComboBox");
-}
-
 /* Only an open menu is sure to get the keys. */
 static gboolean
 needs_keys(const Sighting *seen, Toolkit toolkit)
@@ -75,7 +69,7 @@ needs_keys(const Sighting *seen, Toolkit toolkit)
         return FALSE;
     return toolkit == TOOLKIT_QT ||
            ((toolkit == TOOLKIT_GTK4 || toolkit == TOOLKIT_CHROMIUM) && seen->focus &&
-            lineage_find(seen->screen->root, seen->self, is_combo_box));
+            lineage_find(seen->screen->root, seen->self, node_is_combo_box));
 }
 
 static gboolean

@@ -7,12 +7,6 @@
 
 enum { PAGE_ANSWER_MS = 150, MAX_ASKINGS = 8, MAX_DEPTH = 64 };
 
-static void
-on_found(sd_bus_message *reply, gpointer key)
-{
-    *(char **)key = batch_read_key(reply);
-}
-
 /* Firefox answers with a child, which is asked in turn. */
 static char *
 descend(Batch *batch, const char *page, Point point, GCancellable *cancel)
@@ -22,8 +16,8 @@ descend(Batch *batch, const char *page, Point point, GCancellable *cancel)
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
         g_autofree char *inner = NULL;
 
-        batch_call(batch, key ?: page, ATSPI_COMPONENT, "GetAccessibleAtPoint", on_found, &inner,
-                   "iiu", point.x, point.y, ATSPI_COORD_TYPE_SCREEN);
+        batch_call(batch, key ?: page, ATSPI_COMPONENT, "GetAccessibleAtPoint", batch_store_key,
+                   &inner, "iiu", point.x, point.y, ATSPI_COORD_TYPE_SCREEN);
         if (!batch_run(batch, BATCH_PATIENCE_MS, cancel, NULL))
             return NULL;
         if (!inner || g_str_equal(inner, key ?: page))
@@ -44,7 +38,7 @@ ascend(Batch *batch, const Node *root, char *found, GCancellable *cancel)
     for (int depth = 0; key && depth < MAX_DEPTH && !node_find_key(root, key); depth++) {
         g_autofree char *inner = g_steal_pointer(&key);
 
-        batch_get(batch, inner, ATSPI_ACCESSIBLE, "Parent", on_found, &key);
+        batch_get(batch, inner, ATSPI_ACCESSIBLE, "Parent", batch_store_key, &key);
         batch_run(batch, BATCH_PATIENCE_MS, cancel, NULL);
     }
     return g_steal_pointer(&key);

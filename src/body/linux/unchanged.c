@@ -106,20 +106,3 @@ unchanged_subtrees(const Node *raw, const Node *placed, Rect view, const Changes
     search_children(&search, raw, placed, view);
     return search.found;
 }
-
-Node *
-node_copy(const Node *node)
-{
-    Node *copy = g_memdup2(node, sizeof *node);
-
-    copy->key = g_strdup(node->key);
-    copy->name = g_strdup(node->name);
-    copy->description = g_strdup(node->description);
-    copy->id = g_strdup(node->id);
-    copy->value = g_strdup(node->value);
-    copy->url = g_strdup(node->url);
-    copy->children = g_ptr_array_new_full(node->children->len, (GDestroyNotify)node_free);
-    for (guint i = 0; i < node->children->len; i++)
-        g_ptr_array_add(copy->children, node_copy(node->children->pdata[i]));
-    return copy;
-}

@@ -16,6 +16,3 @@ gboolean unchanged_is_all(const Node *placed, const Changes *changes);
  * `placed` is the same tree in the screen's pixels, of which the window shows `view`. */
 GHashTable *unchanged_subtrees(const Node *raw, const Node *placed, Rect view,
                                const Changes *changes);
-
-/* With all that it holds. */
-Node *node_copy(const Node *node);

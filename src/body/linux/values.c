@@ -72,8 +72,8 @@ values_read_spinner(Batch *batch, Toolkit toolkit, const Node *node, char **text
         batch_call(batch, node->key, ATSPI_ACCESSIBLE, "GetAttributes", on_attributes, text, "");
 }
 
-static char *
-word_number(double number)
+char *
+values_word_number(double number)
 {
     return g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%g",
                            number);
@@ -83,7 +83,7 @@ static gboolean
 parse_in_range(const char *text, double least, double most, double *number, GError **error)
 {
     g_autofree char *plain = g_strstrip(g_strdup(text));
-    g_autofree char *from = word_number(least), *to = word_number(most);
+    g_autofree char *from = values_word_number(least), *to = values_word_number(most);
     char *end;
 
     *number = g_ascii_strtod(plain, &end);
@@ -123,7 +123,7 @@ set_slider(Desktop *desktop, Batch *batch, const Typing *typing, Typed *typed, G
         if (!desktop_await_event(desktop, deadline_after_ms(RECHECK_MS), cancel, error))
             return FALSE;
     }
-    *typed = (Typed){ "value", TRUE, is_near(now, wanted), word_number(now) };
+    *typed = (Typed){ "value", TRUE, is_near(now, wanted), values_word_number(now) };
     return TRUE;
 }
 

@@ -18,6 +18,9 @@ void values_read_choice(Choice *choice, Toolkit toolkit);
  * stores that in `text` if it is told. */
 void values_read_spinner(Batch *batch, Toolkit toolkit, const Node *node, char **text);
 
+/* As a slider shows it. */
+char *values_word_number(double number);
+
 /* Types into a NODE_SETTABLE. */
 gboolean values_set(Desktop *desktop, const Typing *typing, Typed *typed, GCancellable *cancel,
                     GError **error);

@@ -2,7 +2,6 @@
 #include "body/linux/inventory.h"
 #include "body/linux/sheets.h"
 #include "body/linux/tables.h"
-#include "body/linux/unchanged.h"
 #include "body/linux/visit.h"
 
 enum {

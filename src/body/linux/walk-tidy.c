@@ -29,8 +29,7 @@ word_content(Node *node, const Visit *self)
             node->flags &= ~NODE_LAYOUT;
         g_clear_pointer(&node->value, g_free);
     } else if (self->content == CONTENT_NUMBER) {
-        node->value = g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE,
-                                      "%g", number[0]);
+        node->value = values_word_number(number[0]);
     } else if (self->content == CONTENT_POSITION && number[2] > number[1]) {
         node->value =
             g_strdup_printf("%.0f%%", 100 * (number[0] - number[1]) / (number[2] - number[1]));

@@ -1,5 +1,7 @@
 #include "body/phone/keycodes.h"
 
+#include "base/error.h"
+
 enum { KEYCODE_F1 = 131 };
 
 static const struct {
@@ -90,4 +92,16 @@ keypress_from_chord(Keypress *key, const Chord *chord)
         }
     }
     return key->code != 0;
+}
+
+gboolean
+keypress_check_chords(const Chord *chords, gsize count, GError **error)
+{
+    for (gsize i = 0; i < count; i++) {
+        if (!keypress_from_chord(&(Keypress){ 0 }, &chords[i]))
+            return error_set(error, HOB_ERROR_INVALID,
+                             "A phone has keys only for ASCII, so nothing was pressed. Other "
+                             "characters go to type_text.");
+    }
+    return TRUE;
 }

@@ -24,3 +24,6 @@ typedef struct {
 
 /* FALSE for a character that Android's built-in keyboard lacks. */
 gboolean keypress_from_chord(Keypress *key, const Chord *chord);
+
+/* Fails if there is any such. */
+gboolean keypress_check_chords(const Chord *chords, gsize count, GError **error);

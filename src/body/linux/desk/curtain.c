@@ -5,9 +5,6 @@
 
 #include <pixman.h>
 
-/* With an invisible separator. A stranger's page that borrows it only hides itself. */
-#define TITLE_MARK "Hob\xe2\x81\xa3"
-
 #define EXPLANATION                                                                                \
     "This window shows Hob's own card, which is only for the person. Use open_url, launch_app or " \
     "focus_window to go elsewhere."
@@ -43,7 +40,7 @@ holds_card(const Desktop *desktop, const Node *node)
 gboolean
 curtain_draw(const Desktop *desktop, Screen *screen)
 {
-    if (!strstr(screen->title, TITLE_MARK) && !name_is_own(screen->app) &&
+    if (!strstr(screen->title, CARD_TITLE_MARK) && !name_is_own(screen->app) &&
         !(screen->root && holds_card(desktop, screen->root)))
         return FALSE;
     g_clear_pointer(&screen->root, node_free);
@@ -67,7 +64,7 @@ curtain_tree(const Desktop *desktop, Node *root)
 static gboolean
 shows_card(const Desktop *desktop, const Window *window)
 {
-    return g_str_equal(window->instance, CARD_PROGRAM) || strstr(window->title, TITLE_MARK) ||
+    return g_str_equal(window->instance, CARD_PROGRAM) || strstr(window->title, CARD_TITLE_MARK) ||
            (window->id == desktop->seen_window && desktop->seen_card);
 }
 

@@ -1,7 +1,5 @@
 #include "body/linux/wayland/mosaic.h"
 
-enum { BAND_PIXELS = 128 * 1024 };
-
 /* For each transform, where in the pixels a point u,v of the monitor is: x, then y, as the factors
  * of u, v and 1. All four run from 0 to 1. */
 static const gint8 turns[8][2][3] = {
@@ -58,7 +56,7 @@ Image *
 mosaic_compose(const Tile *tiles, gsize count, Rect region, Size size)
 {
     Image *image = image_new(size);
-    int step = MAX(1, (int)((gint64)BAND_PIXELS / region.width * size.height / region.height));
+    int step = image_rows_in_band(image, region);
 
     for (gsize i = 0; i < count; i++)
         fit_to_place(&tiles[i]);

@@ -3,14 +3,12 @@
 #include "base/error.h"
 
 /* Small bands keep memory flat on any screen, and need no shared memory with the server. */
-enum { BAND_PIXELS = 128 * 1024 };
-
 Image *
 x11_capture(Seat *seat, Rect region, Size size, GCancellable *cancel, GError **error)
 {
     X11 *x11 = (X11 *)seat;
     g_autoptr(Image) image = image_new(size);
-    int step = MAX(1, (int)((gint64)BAND_PIXELS / region.width * size.height / region.height));
+    int step = image_rows_in_band(image, region);
 
     if (x11->screen->root_depth != 24 && x11->screen->root_depth != 32)
         return error_null(error, HOB_ERROR_UNAVAILABLE,
