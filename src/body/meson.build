@@ -21,6 +21,7 @@ sources += files(
   'screen.c',
   'search.c',
   'shot.c',
+  'sight-report.c',
   'sight.c',
   'snap.c',
   'spot-guard.c',

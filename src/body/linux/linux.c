@@ -1,6 +1,5 @@
 #include "body/linux/linux.h"
 
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "body/linux/apps.h"
@@ -11,7 +10,7 @@
 #include "body/linux/desk/way.h"
 #include "body/linux/device/computer.h"
 #include "body/linux/follow.h"
-#include "body/linux/keyboard.h"
+#include "body/linux/navigation.h"
 #include "body/linux/observe.h"
 #include "body/linux/pointer.h"
 #include "body/linux/session.h"
@@ -21,8 +20,6 @@
 #include "body/linux/walk.h"
 
 #include <glib/gi18n.h>
-
-enum { DIALOG_CLOSING_MS = 500 };
 
 typedef struct {
     Body body;
@@ -193,32 +190,6 @@ linux_type(Body *body, const Typing *typing, Typed *typed, GCancellable *cancel,
                                  cancel, error);
 }
 
-/* After Enter, GTK shows a dialog's button pressed for 250 ms, in which the screen may well seem to
- * have reacted and settled. */
-static gboolean
-await_dialog(Desktop *desktop, WindowId dialog, GCancellable *cancel, GError **error)
-{
-    Deadline deadline = deadline_after_ms(DIALOG_CLOSING_MS);
-
-    while (desktop->seat->ops->active(desktop->seat) == dialog && !deadline_passed(deadline)) {
-        if (!desktop_await_event(desktop, deadline, cancel, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean
-press_and_await(Desktop *desktop, const Chord *chords, gsize count, GCancellable *cancel,
-                GError **error)
-{
-    WindowId window = desktop->seen_window;
-    gboolean confirms =
-        g_strcmp0(chords[count - 1].name, "Return") == 0 && seat_is_dialog(desktop->seat, window);
-
-    return keyboard_press(desktop, chords, count, FALSE, cancel, error) &&
-           (!confirms || await_dialog(desktop, window, cancel, error));
-}
-
 static gboolean
 linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, GError **error)
 {
@@ -226,43 +197,8 @@ linux_press(Body *body, const Chord *chords, gsize count, GCancellable *cancel, 
 
     return desktop && end_action(desktop,
                                  curtain_check(desktop, NULL, error) &&
-                                     press_and_await(desktop, chords, count, cancel, error),
+                                     navigation_press(desktop, chords, count, cancel, error),
                                  cancel, error);
-}
-
-/* Back closes what lies on top, if anything does, and otherwise is a browser's Back. */
-static Chord
-back_chord(Desktop *desktop)
-{
-    g_autoptr(GArray) popups = seat_popups(desktop->seat, desktop->seen_window);
-
-    if (popups->len > 0 || seat_is_dialog(desktop->seat, desktop->seen_window))
-        return (Chord){ .name = "Escape" };
-    return (Chord){ MODIFIER_ALT, "Left" };
-}
-
-static gboolean
-navigate(Desktop *desktop, const char *action, GCancellable *cancel, GError **error)
-{
-    Chord chord = { MODIFIER_SUPER, .character = g_str_equal(action, "notifications") ? 'v' : 's' };
-
-    /* A desktop has no screen of recent apps; the tool's list of windows stands in for it. */
-    if (g_str_equal(action, "recents"))
-        return TRUE;
-    if (g_str_equal(action, "home")) {
-        if (!desktop->seat->ops->show_desktop)
-            return error_set(error, HOB_ERROR_UNAVAILABLE,
-                             "This desktop has no home screen. Use launch_app or focus_window.");
-        desktop->seat->ops->show_desktop(desktop->seat);
-        return TRUE;
-    }
-    if (g_str_equal(action, "back"))
-        chord = back_chord(desktop);
-    else if (!TEXT_MENTIONS(environment_get("XDG_CURRENT_DESKTOP"), "gnome"))
-        return error_set(error, HOB_ERROR_UNAVAILABLE,
-                         "This desktop has no standard way to open that panel. Open its settings "
-                         "app with launch_app instead.");
-    return keyboard_press(desktop, &chord, 1, FALSE, cancel, error);
 }
 
 static gboolean
@@ -270,7 +206,8 @@ linux_system_action(Body *body, const char *action, GCancellable *cancel, GError
 {
     Desktop *desktop = begin_action(body, 0, cancel, error);
 
-    return desktop && end_action(desktop, navigate(desktop, action, cancel, error), cancel, error);
+    return desktop &&
+           end_action(desktop, navigation_perform(desktop, action, cancel, error), cancel, error);
 }
 
 static json_t *

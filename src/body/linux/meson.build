@@ -15,6 +15,7 @@ sources += files(
   'linux.c',
   'menus.c',
   'mirror.c',
+  'navigation.c',
   'observe.c',
   'overflow.c',
   'place.c',
