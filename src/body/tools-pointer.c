@@ -3,7 +3,6 @@
 #include "base/wait.h"
 #include "body/cadence.h"
 #include "body/hands.h"
-#include "body/search.h"
 #include "body/shot.h"
 #include "body/snap.h"
 #include "body/spot-guard.h"
@@ -282,28 +281,6 @@ drag(ToolCall *call, GError **error)
                   TRUE, error);
 }
 
-static gboolean
-aim_wheel(ToolCall *call, Touch *touch, Element *pane, GError **error)
-{
-    const Screen *screen = touch->before.screen;
-    Element given;
-
-    if (json_object_get(call->args, "eid")) {
-        if (!sight_find(call, &touch->before, "eid", &given, error))
-            return FALSE;
-        *pane = search_pane(screen, given.node->key);
-        touch->gesture.at = rect_centre(given.visible);
-        return TRUE;
-    }
-
-    *pane = search_pane(screen, NULL);
-    if (rect_is_empty(pane->visible))
-        return error_set(error, HOB_ERROR_NOT_FOUND, "No window is in front to be scrolled.");
-    if (!search_grip(screen, pane, &touch->gesture.at))
-        touch->gesture.at = rect_centre(pane->visible);
-    return TRUE;
-}
-
 static json_t *
 scroll(ToolCall *call, GError **error)
 {
@@ -312,7 +289,8 @@ scroll(ToolCall *call, GError **error)
     g_auto(Touch) touch = { 0 };
     Element pane;
 
-    if (!touch_begin(call, &touch, GESTURE_SCROLL, error) || !aim_wheel(call, &touch, &pane, error))
+    if (!touch_begin(call, &touch, GESTURE_SCROLL, error) ||
+        !wheel_aim(call, &touch.before, &pane, &touch.gesture.at, error))
         return NULL;
 
     touch.gesture.on_element = TRUE;

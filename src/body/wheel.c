@@ -1,10 +1,33 @@
 #include "body/wheel.h"
 
+#include "base/error.h"
 #include "base/wait.h"
 #include "body/lineage.h"
 #include "body/search.h"
 
 enum { LATE_PAGE_MS = 2000, RECHECK_MS = 50 };
+
+gboolean
+wheel_aim(ToolCall *call, const Glance *glance, Element *pane, Point *at, GError **error)
+{
+    const Screen *screen = glance->screen;
+    Element given;
+
+    if (json_object_get(call->args, "eid")) {
+        if (!sight_find(call, glance, "eid", &given, error))
+            return FALSE;
+        *pane = search_pane(screen, given.node->key);
+        *at = rect_centre(given.visible);
+        return TRUE;
+    }
+
+    *pane = search_pane(screen, NULL);
+    if (rect_is_empty(pane->visible))
+        return error_set(error, HOB_ERROR_NOT_FOUND, "No window is in front to be scrolled.");
+    if (!search_grip(screen, pane, at))
+        *at = rect_centre(pane->visible);
+    return TRUE;
+}
 
 static gboolean
 must_move(const Screen *screen, const Element *pane, int notches)
