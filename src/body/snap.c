@@ -107,7 +107,7 @@ lists_no_controls(const Screen *screen)
 }
 
 gboolean
-snap_on_screen(Body *body, const Screen *screen, Point *point)
+snap_on_screen(Body *body, const Screen *screen, Point *point, GCancellable *cancel)
 {
     int reach = MAX(MIN(screen->size.width, screen->size.height) / REACHES_ACROSS, GAPS_PER_REACH);
     Rect window = rect_intersect(screen->window, rect_of_size(screen->size));
@@ -117,7 +117,7 @@ snap_on_screen(Body *body, const Screen *screen, Point *point)
         return FALSE;
 
     g_autoptr(Image) image =
-        body->ops->capture(body, patch, (Size){ patch.width, patch.height }, NULL);
+        body->ops->capture(body, patch, (Size){ patch.width, patch.height }, cancel, NULL);
     Point found = { point->x - patch.x, point->y - patch.y };
     if (!image || !snap_in_image(image, reach, &found))
         return FALSE;

@@ -8,4 +8,4 @@
 gboolean snap_in_image(const Image *image, int reach, Point *point);
 
 /* The same on the screen, if the point is in the window in front and that lists no controls. */
-gboolean snap_on_screen(Body *body, const Screen *screen, Point *point);
+gboolean snap_on_screen(Body *body, const Screen *screen, Point *point, GCancellable *cancel);

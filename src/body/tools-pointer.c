@@ -141,9 +141,13 @@ aim_and_snap(ToolCall *call, Touch *touch, GError **error)
     if (!aim_by_coordinates(call, touch, error))
         return FALSE;
 
+    /* It may be aiming for the second time. */
+    json_object_del(touch->result, "snapped_from");
+    json_object_del(touch->result, "snapped_to");
+
     Size size = touch->before.screen->size;
     if (json_get_bool(call->args, "snap") && tap->button == BUTTON_LEFT && tap->clicks == 1 &&
-        snap_on_screen(sight_of(call)->body, touch->before.screen, &tap->at)) {
+        snap_on_screen(sight_of(call)->body, touch->before.screen, &tap->at, call->cancel)) {
         json_object_set(touch->result, "snapped_from", json_object_get(touch->result, "norm"));
         set_point(touch->result, "snapped_to", point_to_units(tap->at, size));
     }
