@@ -137,3 +137,28 @@ def test_the_doctor_sees_hooks_that_would_not_run(hob, home):
     }
     save(home / ".codex" / "config.toml", trust + "[features]\na = 1\nhooks = false\n")
     assert states(hob)["codex"] == "disabled"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("config", "state", "detail"),
+    [
+        ("\ufeff[ hooks . state . \"NOTE\" ]\r\n'trusted_hash' = 'x'", "installed", ""),
+        ('hooks.state = { "NOTE" = { trusted_hash = "x" } }', "installed", ""),
+        ('[hooks.state]\n"NOTE" = { trusted_hash = "x", enabled = false }', "disabled", ""),
+        ('features.hooks = false\n[hooks.state."NOTE"]\ntrusted_hash = "x"', "disabled", ""),
+        ('about = """\n[features]\nhooks = false\n"""', "untrusted", "until you trust"),
+        ('[hooks.state."/shopNOTE"]\ntrusted_hash = "x"', "untrusted", "until you trust"),
+        ("a = 1\nmodel = “mine”", "untrusted", "config.toml: What begins on line 2"),
+        ("#" * (4 << 20), "untrusted", "until you trust"),
+        ("#" * (4 << 20) + "\n", "untrusted", "config.toml must be a file of at most 4 MB"),
+    ],
+    ids=["windows", "inline", "off", "dotted", "text", "project", "broken", "largest", "too-large"],
+)
+def test_codexs_config_is_read_however_it_is_written(hob, home, config, state, detail):
+    note = f"{home / FILES['codex']}:permission_request:0:0"
+    save(home / ".codex" / "config.toml", config.replace("NOTE", note))
+    (report,) = json.loads(hob.output("hook", "install", "codex", "--json"))
+
+    assert report["state"] == state
+    assert detail in report["detail"]

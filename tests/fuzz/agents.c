@@ -1,10 +1,12 @@
 /* What coding agents give to their hooks, and keep in their settings. */
+#include "base/bounds.h"
 #include "base/lenient.h"
 #include "link/agents/diff.h"
 #include "link/agents/news.h"
 #include "link/agents/permit.h"
 #include "link/hook/entries.h"
 #include "link/hook/span.h"
+#include "link/hook/toml.h"
 #include "link/host/show.h"
 #include "link/plans/plan.h"
 #include "targets.h"
@@ -63,4 +65,12 @@ fuzz_jsonc(const char *text, gsize length)
     g_assert_true(entries_find(jsonc_root(settings), NULL, NULL, &entry));
     entries_remove(settings);
     g_assert_false(entries_find(jsonc_root(settings), NULL, NULL, &entry));
+}
+
+void
+fuzz_toml(const char *text, gsize length)
+{
+    g_autoptr(json_t) config = g_utf8_validate(text, -1, NULL) ? toml_read(text, NULL) : NULL;
+
+    g_assert_false(bounds_is_too_deep(config));
 }

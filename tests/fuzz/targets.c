@@ -13,6 +13,7 @@ const Target targets[] = {
     { "hook-input", fuzz_hook_input },
     { "lenient-json", fuzz_lenient_json },
     { "jsonc", fuzz_jsonc },
+    { "toml", fuzz_toml },
     { "gauge", fuzz_gauge },
     { "time-phrase", fuzz_time_phrase },
     { "markup", fuzz_markup },

@@ -18,7 +18,7 @@ void target_run(const Target *target, const void *bytes, gsize length);
 
 Fuzz fuzz_event_stream, fuzz_mood_tags, fuzz_volcengine;
 Fuzz fuzz_link_lines, fuzz_pairing_link, fuzz_relay_frames, fuzz_relay_door;
-Fuzz fuzz_hook_input, fuzz_jsonc;
+Fuzz fuzz_hook_input, fuzz_jsonc, fuzz_toml;
 Fuzz fuzz_screen_dump, fuzz_phone_output, fuzz_dongle;
 Fuzz fuzz_cron, fuzz_time_phrase, fuzz_diary;
 Fuzz fuzz_lenient_json, fuzz_gauge, fuzz_scrubber, fuzz_markup, fuzz_vault_import;

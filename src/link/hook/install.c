@@ -96,8 +96,14 @@ static json_t *
 describe_leave(json_t *report, const AgentFile *file)
 {
     const char *name = file->kind->name;
+    g_autoptr(GError) error = NULL;
+    HooksLeave leave = file->kind->leave(file->path, jsonc_root(file->document), &error);
 
-    switch (file->kind->leave(file->path, jsonc_root(file->document))) {
+    if (error)
+        return set_state(report, "untrusted",
+                         _("%s has Hob's hooks, but Hob cannot tell whether it runs them. %s"), name,
+                         error->message);
+    switch (leave) {
     case HOOKS_DISABLED:
         return set_state(report, "disabled",
                          _("%s has Hob's hooks, but its own settings turn them off."), name);

@@ -3,9 +3,12 @@
 #include "base/bounds.h"
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "link/hook/entries.h"
+#include "link/hook/toml.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
 
 /* Codex warns of more than PARTING for its last events. */
 enum { PARTING = 3, TELLING = 10, ASKING = 130 };
@@ -13,13 +16,13 @@ enum { PARTING = 3, TELLING = 10, ASKING = 130 };
 enum { MAX_CONFIG_MB = 4 };
 
 static HooksLeave
-claude_leave(const char *path, json_t *settings)
+claude_leave(const char *path, json_t *settings, GError **error)
 {
     return json_get_bool(settings, "disableAllHooks") ? HOOKS_DISABLED : HOOKS_RUN;
 }
 
 static HooksLeave
-gemini_leave(const char *path, json_t *settings)
+gemini_leave(const char *path, json_t *settings, GError **error)
 {
     json_t *config = json_object_get(settings, "hooksConfig"), *command;
     gsize i;
@@ -31,35 +34,67 @@ gemini_leave(const char *path, json_t *settings)
     return json_is_false(json_object_get(config, "enabled")) ? HOOKS_DISABLED : HOOKS_RUN;
 }
 
-/* Both arguments are patterns. It knows TOML only as Codex itself writes it. */
-static gboolean
-toml_has(const char *text, const char *table, const char *line)
+static json_t *
+read_codex_config(const char *path, GError **error)
 {
-    g_autofree char *pattern =
-        g_strdup_printf("^\\h*\\[%s\\].*\\n(?:(?!\\h*\\[).*\\n)*?\\h*%s", table, line);
+    gsize length;
+    g_autofree char *text = bounds_read_file(path, MAX_CONFIG_MB, &length, error);
+    json_t *config = NULL;
 
-    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    if (!text)
+        return NULL;
+    if (g_utf8_validate_len(text, length, NULL))
+        config = toml_read(text_without_mark(text), error);
+    else
+        error_set(error, HOB_ERROR_FAILED, "%s", _("It is not saved as UTF-8."));
+    if (!config)
+        g_prefix_error(error, "%s: ", path);
+    return config;
 }
 
-/* Codex notes its trust by a hook's place in the file. */
-static HooksLeave
-codex_leave(const char *path, json_t *settings)
+static gboolean
+is_same_file(const char *one, const char *other)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *config_path = g_build_filename(folder, "config.toml", NULL);
-    g_autofree char *config = bounds_read_file(config_path, MAX_CONFIG_MB, NULL, NULL);
+    g_autofree char *real = realpath(one, NULL), *other_real = realpath(other, NULL);
+
+    return real && g_strcmp0(real, other_real) == 0;
+}
+
+/* Codex notes its trust by a hook's file and its place there. Projects have such files too. */
+static json_t *
+find_codex_note(json_t *config, const char *path, const Entry *entry)
+{
+    g_autofree char *place =
+        g_strdup_printf(":permission_request:%zu:%zu", entry->group, entry->place);
+    const char *key;
+    json_t *note;
+
+    json_object_foreach(json_object_get(json_object_get(config, "hooks"), "state"), key, note) {
+        g_autofree char *file =
+            g_str_has_suffix(key, place) ? g_strndup(key, strlen(key) - strlen(place)) : NULL;
+
+        if (file && is_same_file(file, path))
+            return note;
+    }
+    return NULL;
+}
+
+static HooksLeave
+codex_leave(const char *path, json_t *settings, GError **error)
+{
+    g_autofree char *config_path = g_canonicalize_filename("../config.toml", path);
+    g_autoptr(json_t) config =
+        g_file_test(config_path, G_FILE_TEST_EXISTS) ? read_codex_config(config_path, error) : NULL;
+    json_t *features = json_object_get(config, "features");
+    json_t *feature = json_object_get(features, "hooks") ?: json_object_get(features, "codex_hooks");
     Entry entry = { 0 };
 
-    if (!config)
-        return HOOKS_UNTRUSTED;
     entries_find(settings, "PermissionRequest", NULL, &entry);
 
-    g_autofree char *table = g_strdup_printf(
-        "hooks\\.state\\..*/hooks\\.json:permission_request:%zu:%zu.", entry.group, entry.place);
-    if (toml_has(config, "features", "(codex_)?hooks\\h*=\\h*false") ||
-        toml_has(config, table, "enabled\\h*=\\h*false"))
+    json_t *note = find_codex_note(config, path, &entry);
+    if (json_is_false(feature) || json_is_false(json_object_get(note, "enabled")))
         return HOOKS_DISABLED;
-    return toml_has(config, table, "trusted_hash") ? HOOKS_RUN : HOOKS_UNTRUSTED;
+    return json_object_get(note, "trusted_hash") ? HOOKS_RUN : HOOKS_UNTRUSTED;
 }
 
 static const HookEvent claude_events[] = {

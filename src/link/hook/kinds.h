@@ -18,8 +18,9 @@ typedef struct {
     int timeout_units;       /* In a second. */
     const char *tail;        /* Of the command. */
     gboolean reads_comments, has_status_line;
-    /* Whether it would run the hooks in those settings. */
-    HooksLeave (*leave)(const char *path, json_t *settings);
+    /* Whether it would run the hooks in those settings. If that cannot be told they count as
+     * untrusted, and `error` says why. */
+    HooksLeave (*leave)(const char *path, json_t *settings, GError **error);
 } AgentKind;
 
 /* To one without an id. */

@@ -1,4 +1,5 @@
 /* Hob's entries in an agent's settings, and what the agents say of their plans. */
+#include "link/hook/toml.h"
 #include "link/hook/entries.h"
 #include "link/plans/plan.h"
 #include "table.h"
@@ -177,6 +178,56 @@ test_plan(gconstpointer data)
     assert_json(plan ?: json_null(), c->expected ?: "null");
 }
 
+#define OFF "{'features': {'hooks': false}}"
+
+static const Case tomls[] = {
+    { "/toml/table", "# Mine\r\n[ features ] # [a]\r\n\thooks=false", OFF },
+    { "/toml/dotted", "features . hooks = false", OFF },
+    { "/toml/quoted", "[\"f\\u0065atures\"]\n'hooks' = false", OFF },
+    { "/toml/inline", "features = {\n hooks = false, # Why\n}", OFF },
+    { "/toml/dots-in-a-name", "a.'b.c\\'.d = true", "{'a': {'b.c\\\\': {'d': true}}}" },
+    { "/toml/long-strings", "a = \"\"\"\n[b]\\\"\"\"\"\"\"\nc = '''\nd = 1\\'''\ne = ''",
+      "{'a': null, 'c': null, 'e': null}" },
+    { "/toml/lists", "a = [\n['b'], # ]\n{c = ']'},\n]\n[[d]]\ne = 2027-01-01 07:30:00+01:00",
+      "{'a': null, 'd': {'e': null}}" },
+    { "/toml/refuse/open-string", "a = 1\nb = \"c\nd = \"e\"", "line 2" },
+    { "/toml/refuse/open-list", "\n\na = [1,", "line 3" },
+    { "/toml/refuse/open-header", "[a\nb = 1", "line 1" },
+    { "/toml/refuse/curly-quotes", "a = “b”", "line 1" },
+};
+
+static void
+test_toml(gconstpointer data)
+{
+    const Case *c = data;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) table = toml_read(c->text, &error);
+
+    if (strstr(c->path, "refuse"))
+        assert_holds(error->message, c->expected);
+    else
+        assert_json(table, c->expected);
+}
+
+static void
+test_toml_levels(void)
+{
+    static const char *const ways[][3] = {
+        { "a.", "a=1", "" }, { "a={", "a=1", "}" }, { "[", "", "]" }
+    };
+
+    for (gsize way = 0; way < G_N_ELEMENTS(ways); way++) {
+        for (guint levels = 64; levels <= 65; levels++) {
+            g_autofree char *in = repeat(ways[way][0], levels - 1);
+            g_autofree char *out = repeat(ways[way][2], levels - 1);
+            g_autofree char *text = g_strconcat(*in == '[' ? "a=" : "", in, ways[way][1], out, NULL);
+            g_autoptr(json_t) table = toml_read(text, NULL);
+
+            g_assert_cmpint(table != NULL, ==, levels == 64);
+        }
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -187,5 +238,7 @@ main(int argc, char **argv)
     ADD_ROWS(plans, test_plan);
     g_test_add_func("/hooks/layout", test_layout);
     g_test_add_func("/hooks/moved-program", test_moved_program);
+    ADD_ROWS(tomls, test_toml);
+    g_test_add_func("/toml/levels", test_toml_levels);
     return g_test_run();
 }
