@@ -162,3 +162,21 @@ def test_codexs_config_is_read_however_it_is_written(hob, home, config, state, d
 
     assert report["state"] == state
     assert detail in report["detail"]
+
+
+@pytest.mark.full
+def test_hooks_that_codex_would_ignore_do_not_pass_for_installed(hob, home):
+    hob.output("hook", "install", "codex")
+    path = home / FILES["codex"]
+    installed = path.read_text()
+
+    save(path, "\ufeff" + installed)
+    assert "byte order mark" in hob.output("hook")
+    hob.output("hook", "install", "codex")
+    assert path.read_text() == installed
+
+    for theirs in {"command": "lint", "timeout": "30"}, {"timeout": 30}:
+        settings = json.loads(installed)
+        settings["hooks"]["Stop"].append({"hooks": [{"type": "command"} | theirs]})
+        save(path, json.dumps(settings))
+        assert "A hook for “Stop”" in hob.output("hook")

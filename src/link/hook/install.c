@@ -54,7 +54,14 @@ read_original(AgentFile *file, GError **error)
             error_set(error, HOB_ERROR_FAILED, "%s", _("It is not saved as UTF-8.")));
 }
 
-/* A byte order mark is dropped, since Codex reads no file that has one. */
+static gboolean
+is_spoilt_by_mark(const AgentFile *file)
+{
+    return file->kind->minds_mark && file->original &&
+           text_without_mark(file->original) != file->original;
+}
+
+/* A byte order mark is dropped. */
 static gboolean
 open_file(AgentFile *file, const AgentKind *kind, GError **error)
 {
@@ -100,9 +107,8 @@ describe_leave(json_t *report, const AgentFile *file)
     HooksLeave leave = file->kind->leave(file->path, jsonc_root(file->document), &error);
 
     if (error)
-        return set_state(report, "untrusted",
-                         _("%s has Hob's hooks, but Hob cannot tell whether it runs them. %s"), name,
-                         error->message);
+        return set_state(report, "untrusted", _("%s has Hob's hooks, but may not run them. %s"),
+                         name, error->message);
     switch (leave) {
     case HOOKS_DISABLED:
         return set_state(report, "disabled",
@@ -138,6 +144,11 @@ describe(const AgentKind *kind)
         return set_state(report, "absent", _("%s was not found on this computer."), kind->name);
     if (!has_entries)
         return set_state(report, "absent", _("%s does not have Hob's hooks."), kind->name);
+    if (is_spoilt_by_mark(&file))
+        return set_state(report, "stale",
+                         _("%s ignores its hooks, since their file was saved with a byte order "
+                           "mark. Installing them again removes it."),
+                         kind->name);
     if (g_str_equal(jsonc_text(file.document), text_without_mark(file.original)))
         return describe_leave(report, &file);
     json_set_bool(report, "gone", !runnable);
@@ -195,7 +206,8 @@ edit(AgentFile *file, gboolean installs, GError **error)
     else if (!add_entries(file, error))
         return NULL;
 
-    gboolean changes = !g_str_equal(before, jsonc_text(file->document));
+    gboolean changes =
+        !g_str_equal(before, jsonc_text(file->document)) || (installs && is_spoilt_by_mark(file));
     /* The backup is of the settings as they last were without Hob. */
     g_autofree char *backup = changes && file->original && !had_entries
                                   ? g_strconcat(file->path, BACKUP_SUFFIX, NULL)

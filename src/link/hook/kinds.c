@@ -79,14 +79,50 @@ find_codex_note(json_t *config, const char *path, const Entry *entry)
     return NULL;
 }
 
+static gboolean
+suits_codex(const json_t *handler)
+{
+    const json_t *timeout = json_object_get(handler, "timeout");
+
+    return (!timeout || json_is_null(timeout) || json_is_number(timeout)) &&
+           (json_get_string(handler, "command") ||
+            g_strcmp0(json_get_string(handler, "type"), "command") != 0);
+}
+
+/* One slip in the person's own hooks costs all those in the file. */
+static gboolean
+check_codex_hooks(json_t *settings, GError **error)
+{
+    json_t *groups, *group, *handler;
+    const char *event;
+    gsize i, j;
+
+    json_object_foreach(json_object_get(settings, "hooks"), event, groups) {
+        json_array_foreach(groups, i, group) {
+            json_array_foreach(json_object_get(group, "hooks"), j, handler) {
+                if (!suits_codex(handler))
+                    return error_set(error, HOB_ERROR_FAILED,
+                                     _("A hook for “%s” has no command, or a timeout that is not "
+                                       "a number, and Codex then ignores the whole file."),
+                                     event);
+            }
+        }
+    }
+    return TRUE;
+}
+
 static HooksLeave
 codex_leave(const char *path, json_t *settings, GError **error)
 {
+    if (!check_codex_hooks(settings, error))
+        return HOOKS_UNTRUSTED;
+
     g_autofree char *config_path = g_canonicalize_filename("../config.toml", path);
     g_autoptr(json_t) config =
         g_file_test(config_path, G_FILE_TEST_EXISTS) ? read_codex_config(config_path, error) : NULL;
     json_t *features = json_object_get(config, "features");
-    json_t *feature = json_object_get(features, "hooks") ?: json_object_get(features, "codex_hooks");
+    json_t *feature =
+        json_object_get(features, "hooks") ?: json_object_get(features, "codex_hooks");
     Entry entry = { 0 };
 
     entries_find(settings, "PermissionRequest", NULL, &entry);
@@ -138,7 +174,7 @@ const AgentKind agent_kinds[] = {
     { "claude", "Claude Code", "CLAUDE_CONFIG_DIR", "settings.json", ".claude/settings.json",
       claude_events, 1, "", .has_status_line = TRUE, .leave = claude_leave },
     { "codex", "Codex", "CODEX_HOME", "hooks.json", ".codex/hooks.json", codex_events, 1, "",
-      .leave = codex_leave },
+      .minds_mark = TRUE, .leave = codex_leave },
     /* Gemini would take a program that has gone for a refusal of every prompt and tool. */
     { "gemini", "Gemini CLI", "GEMINI_CLI_HOME", ".gemini/settings.json", ".gemini/settings.json",
       gemini_events, 1000, " || true", .reads_comments = TRUE, .leave = gemini_leave },

@@ -18,7 +18,8 @@ typedef struct {
     int timeout_units;       /* In a second. */
     const char *tail;        /* Of the command. */
     gboolean reads_comments, has_status_line;
-    /* Whether it would run the hooks in those settings. If that cannot be told they count as
+    gboolean minds_mark; /* It ignores a file that begins with a byte order mark. */
+    /* Whether it would run the hooks in those settings. If a faulty file casts doubt, they count as
      * untrusted, and `error` says why. */
     HooksLeave (*leave)(const char *path, json_t *settings, GError **error);
 } AgentKind;

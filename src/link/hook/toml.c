@@ -12,11 +12,19 @@ typedef struct {
     guint level;
 } Place;
 
+/* A carriage return alone is none. */
 static void
 skip_space(const char **at)
 {
-    while (*(*at += strspn(*at, " \t\r\n")) == '#')
-        *at += strcspn(*at, "\n");
+    for (;;) {
+        *at += strspn(*at, " \t\n");
+        if (**at == '#')
+            *at += strcspn(*at, "\r\n");
+        else if (strncmp(*at, "\r\n", 2) == 0)
+            *at += 2;
+        else
+            return;
+    }
 }
 
 static gboolean

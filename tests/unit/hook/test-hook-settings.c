@@ -1,6 +1,6 @@
 /* Hob's entries in an agent's settings, and what the agents say of their plans. */
-#include "link/hook/toml.h"
 #include "link/hook/entries.h"
+#include "link/hook/toml.h"
 #include "link/plans/plan.h"
 #include "table.h"
 
@@ -193,6 +193,7 @@ static const Case tomls[] = {
     { "/toml/refuse/open-string", "a = 1\nb = \"c\nd = \"e\"", "line 2" },
     { "/toml/refuse/open-list", "\n\na = [1,", "line 3" },
     { "/toml/refuse/open-header", "[a\nb = 1", "line 1" },
+    { "/toml/refuse/old-mac", "# Mine\ra = 1", "line 1" },
     { "/toml/refuse/curly-quotes", "a = “b”", "line 1" },
 };
 
@@ -212,15 +213,16 @@ test_toml(gconstpointer data)
 static void
 test_toml_levels(void)
 {
-    static const char *const ways[][3] = {
-        { "a.", "a=1", "" }, { "a={", "a=1", "}" }, { "[", "", "]" }
-    };
+    static const char *const ways[][3] = { { "a.", "a=1", "" },
+                                           { "a={", "a=1", "}" },
+                                           { "[", "", "]" } };
 
     for (gsize way = 0; way < G_N_ELEMENTS(ways); way++) {
         for (guint levels = 64; levels <= 65; levels++) {
             g_autofree char *in = repeat(ways[way][0], levels - 1);
             g_autofree char *out = repeat(ways[way][2], levels - 1);
-            g_autofree char *text = g_strconcat(*in == '[' ? "a=" : "", in, ways[way][1], out, NULL);
+            g_autofree char *text =
+                g_strconcat(*in == '[' ? "a=" : "", in, ways[way][1], out, NULL);
             g_autoptr(json_t) table = toml_read(text, NULL);
 
             g_assert_cmpint(table != NULL, ==, levels == 64);
