@@ -84,7 +84,7 @@ welcome(Site *site, Connection *connection, GUri *address)
     Card *card = (Card *)site;
     g_autofree char *session = card->bus_listener ? sign_in(address) : NULL;
 
-    if (!card->bus_listener || card->tabs.all.length >= MAX_TABS) {
+    if (!card->bus_listener) {
         connection_close(connection, SOUP_WEBSOCKET_CLOSE_GOING_AWAY, "Try again later.");
     } else if (!session) {
         connection_close(connection, CLOSE_SIGNED_OUT, "Sign in with `hob card`.");
@@ -92,6 +92,9 @@ welcome(Site *site, Connection *connection, GUri *address)
         g_autoptr(json_t) hello =
             json_pack("{ss sb}", "session", session, "driving", card->tabs.hob_drives);
 
+        /* The newest is the one that the person is looking at. */
+        if (card->tabs.all.length >= MAX_TABS)
+            tab_close(card->tabs.all.head->data, CLOSE_SIGNED_OUT, "Too many tabs are open.");
         g_atomic_int_set(&usher_aside(card->tabs.app->usher)->card_port, (int)card->port);
         tab_tell(tab_open(&card->tabs, connection), "hello", hello);
     }
