@@ -99,7 +99,8 @@ converter_run(const char *command, int file, GCancellable *cancel, GError **erro
     TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     if (is_whole && status != 0)
         return error_null(error, HOB_ERROR_FAILED,
-                          _("%s cannot read it. It may be damaged, or protected by a password."),
+                          _("%s cannot read it. It may be damaged, too complex, or protected by a "
+                            "password."),
                           argv[0]);
     return is_whole ? g_steal_pointer(&output) : NULL;
 }

@@ -8,8 +8,8 @@
 #define ROWS "w:tr", "table:table-row"
 #define CELLS "w:tc", "table:table-cell", "table:covered-table-cell"
 
-/* A sheet ends in a million empty rows, written as one that is repeated. */
-enum { MAX_REPEATS = 256, MAX_TEXT_BYTES = 16 << 20 };
+/* Each row of a sheet ends in thousands of empty cells, written as one that is repeated. */
+enum { MAX_EMPTY_CELLS = 256, MAX_REPEATS = 1 << 20, MAX_TEXT_BYTES = 16 << 20 };
 
 typedef struct {
     GString *text;
@@ -80,6 +80,8 @@ on_end(GMarkupParseContext *context, const char *element, gpointer data, GError 
         g_string_append_c(reader->text, '-');
     } else if (IS_ONE_OF(element, CELLS)) {
         trim_from(reader->text, reader->cell_start);
+        if (reader->text->len <= reader->cell_start)
+            reader->cell_repeats = MIN(reader->cell_repeats, MAX_EMPTY_CELLS);
         repeat_from(g_string_append_c(reader->text, '\t'), reader->cell_start,
                     reader->cell_repeats);
     } else if (IS_ONE_OF(element, ROWS)) {

@@ -130,6 +130,33 @@ test_folder_list(void)
     g_assert_null(setting_parse_folders(",", NULL));
 }
 
+/* dd asks for its buffer, and with nothing to read never touches it. */
+static void
+test_converter_memory(void)
+{
+    g_auto(Fd) file = file_of(BYTES(""));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) within = converter_run("dd bs=1950M", file, NULL, NULL);
+
+    g_assert_nonnull(within);
+    g_assert_null(converter_run("dd bs=2000M", file, NULL, &error));
+    assert_holds(error->message, "too complex");
+}
+
+static void
+test_repeats(void)
+{
+    g_autofree char *text = office_text(
+        "<table:table-row table:number-rows-repeated='300'>"
+        "<table:table-cell table:number-columns-repeated='300'><text:p>7</text:p></table:table-cell>"
+        "<table:table-cell table:number-columns-repeated='257'/>"
+        "<table:table-cell><text:p>8</text:p></table:table-cell></table:table-row>");
+    g_autofree char *sevens = repeat("7\t", 300), *gap = repeat("\t", 256);
+    g_autofree char *row = g_strconcat(sevens, gap, "8\n", NULL), *rows = repeat(row, 300);
+
+    g_assert_true(g_str_equal(text, rows));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -140,5 +167,7 @@ main(int argc, char **argv)
     g_test_add_func("/office/sheets", test_sheets);
     g_test_add_func("/office/word", test_word);
     g_test_add_func("/setting/folders", test_folder_list);
+    g_test_add_func("/converter/memory", test_converter_memory);
+    g_test_add_func("/office/repeats", test_repeats);
     return g_test_run();
 }
