@@ -479,6 +479,23 @@ test_hazards(void)
     }
 }
 
+static void
+test_a_trash_that_leads_elsewhere_takes_nothing(void)
+{
+    g_autoptr(Grounds) grounds = furnish();
+    g_autoptr(json_t) paths = parse("['a']");
+    g_autoptr(json_t) trashing = plan_trash(grounds, NULL, paths, NULL);
+    g_autofree char *elsewhere = at("elsewhere"), *file = at("ok/a");
+    g_autoptr(GError) error = NULL;
+
+    put("elsewhere/other", "");
+    put(".local/share/Trash/info/other", "");
+    link_to(elsewhere, ".local/share/Trash/files");
+    g_assert_false(batch_apply(trashing, grounds, NULL, NULL, &error));
+    assert_holds(error->message, "deletes nothing for good");
+    g_assert_true(g_file_test(file, G_FILE_TEST_EXISTS));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -500,6 +517,7 @@ main(int argc, char **argv)
     g_test_add_func("/batch/link-that-comes-late", test_link_that_comes_late);
     g_test_add_func("/batch/in-the-way", test_undo_leaves_what_is_in_the_way);
     g_test_add_func("/batch/trash-and-write", test_trash_and_write);
+    g_test_add_func("/batch/false-trash", test_a_trash_that_leads_elsewhere_takes_nothing);
     g_test_add_func("/batch/hazards", test_hazards);
 
     int status = g_test_run();
