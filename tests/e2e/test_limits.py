@@ -196,6 +196,12 @@ LIMITS = {
         500, "call list_files -", lambda n: {"path": "files", "pattern": letters(n)}, "500 bytes"
     ),
     "query": Limit(500, "call search_files -", lambda n: {"query": letters(n)}, "500 bytes"),
+    "event-text": Limit(
+        4000,
+        "call add_calendar_event -",
+        lambda n: {"title": letters(n), "begin_ms": 2 << 40},
+        "to 4000",
+    ),
     "batch": Limit(
         500,
         "call trash_files -",
@@ -286,6 +292,17 @@ def test_a_listing_goes_down_64_folders(hob):
     assert listed["total"] == 64
 
 
+@pytest.mark.full
+def test_a_converter_that_hangs_is_killed(hob, tmp_path):
+    Path("a.pdf").write_text("%PDF-1.4\n")
+    Path("pdftotext").write_text(f"#!/bin/sh\necho $$ >{tmp_path}/pid\nexec sleep 600\n")
+    Path("pdftotext").chmod(0o755)
+    hob.env["PATH"] = f"{tmp_path}:{hob.env['PATH']}"
+
+    assert "over 30 seconds" in capped(hob, "ask", "--file=a.pdf", "Read")[1]
+    assert not Path("/proc", Path("pid").read_text().strip()).exists()
+
+
 def deep_call(levels):
     function = {"name": "recall", "arguments": nested(levels)}
     return stream({"tool_calls": [{"index": 0, "id": "a", "function": function}]})
@@ -338,6 +355,8 @@ def test_the_table_names_tests_that_exist():
     rows = re.findall(r"^\|.*\|(.*)\|$", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
     named = {name for cell in rows for name in re.findall("`(.*?)`", cell)}
     tests = [*ROOT.glob("tests/e2e/test_*.py"), *ROOT.glob("tests/**/test-*.c")]
+    tests += ROOT.glob("android/test/**/*Test.java")
     known = {path.stem for path in tests} | set(LIMITS) | set(REPLIES)
     assert named - known == set()
+    assert "–" not in "".join(rows)
     assert set(LIMITS) | set(REPLIES) <= named

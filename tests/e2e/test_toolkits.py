@@ -383,6 +383,7 @@ def test_a_sheet_is_read_and_filled_by_address(living, tmp_path):
         assert "A1: Kettles\nA2: Ket\nA3: 50" in living.call("read_text")["text"]
         assert living.call("read_text", eid=living.find("A1", "Cell"))["text"] == "Kettles"
 
+        assert "at most 5000" in living.refusal("type_text", text="a" * 5001)
         go_to("AB900000")
         living.call("type_text", text="Zoë 你好")
         seeing(living, r'\|Cell\|AB900000\|.*value="Zoë 你好"')

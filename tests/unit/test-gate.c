@@ -316,6 +316,50 @@ test_question(Rig *rig, gconstpointer data)
     assert_json(answer.result, c->result);
 }
 
+static void
+test_longest_arguments(Rig *rig, gconstpointer data)
+{
+    for (gsize extra = 0; extra <= 1; extra++) {
+        g_autofree char *text = g_strnfill(64 * 1024 - strlen("{'text':''}") + extra, 'a');
+        g_autofree char *args = g_strdup_printf("{'text':'%s'}", text);
+        g_auto(Answer) answer = { 0 };
+        g_autoptr(json_t) question = start(rig, "commit", args, &answer);
+
+        if (extra)
+            assert_holds(answer.error->message, "over 64 KiB");
+        else
+            g_assert_true(reply(rig, question, "{'allow':true}") && await(&answer)->result);
+    }
+    g_assert_cmpint(rig->done, ==, 1);
+}
+
+/* It is trimmed by ids, so only the entries at the edges need be there. */
+static json_t *
+write_around_the_trimming(Database *database, const json_t *entry, GError **error)
+{
+    static const gint64 ids[] = { 1, 1000, 1001, 20998 };
+    json_t *spans = json_array();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(ids); i++)
+        g_assert_true(database_put(database, TABLE_RECORD, ids[i], entry, error));
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(json_t) id = record_write(database, entry, error);
+        g_autoptr(json_t) kept = record_list(database, NULL, error);
+        const json_t *oldest = json_array_get(kept, json_array_size(kept) - 1);
+
+        json_array_append_new(spans, json_pack("[OO]", json_object_get(oldest, "id"), id));
+    }
+    return spans;
+}
+
+static void
+test_the_oldest_entries_go(Rig *rig, gconstpointer data)
+{
+    g_autoptr(json_t) spans = call(rig->store, write_around_the_trimming, parse("{'tool':'act'}"));
+
+    assert_json(spans, "[[1, 20999], [1001, 21000]]");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -340,5 +384,7 @@ main(int argc, char **argv)
     add_test("/exposure", test_exposure, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(questions); i++)
         add_test(questions[i].path, test_question, &questions[i]);
+    add_test("/approval/longest", test_longest_arguments, NULL);
+    add_test("/record/oldest-go", test_the_oldest_entries_go, NULL);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Volcengine's frames, byte by byte. */
 #include "table.h"
+#include "voice/cloud/voicing.h"
 #include "voice/cloud/volc-frame.h"
 
 static GBytes *
@@ -87,6 +88,19 @@ test_bomb(void)
     }
 }
 
+static void
+test_longest_speech(void)
+{
+    gsize most = (gsize)(30 + 2) * VOICING_RATE * sizeof(gint16);
+    g_autofree guint8 *sound = g_malloc0(most);
+    Intake intake = intake_for("你好");
+    g_autoptr(GBytes) first = intake_take(&intake, sound, 3);
+    g_autoptr(GBytes) rest = intake_take(&intake, sound, most - 3);
+
+    g_assert_cmpuint(g_bytes_get_size(first) + g_bytes_get_size(rest), ==, most);
+    g_assert_null(intake_take(&intake, sound, 1));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -94,5 +108,6 @@ main(int argc, char **argv)
     ADD_ROWS(readings, test_reading);
     g_test_add_func("/write/events", test_events);
     g_test_add_func("/refuse/bomb", test_bomb);
+    g_test_add_func("/refuse/endless-speech", test_longest_speech);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* What the desk makes of coding agents: their requests in a terminal, and the ball's chip. */
 #include "app/face/crew.h"
+#include "app/face/overlay.h"
 #include "app/pleas.h"
 #include "base/reveal.h"
 #include "table.h"
@@ -90,6 +91,20 @@ test_crew(void)
     g_assert_null(crew_describe(NULL, 0, &until));
 }
 
+static void
+test_longest_command_on_a_phone(void)
+{
+    for (guint extra = 0; extra <= 1; extra++) {
+        g_autofree char *command = repeat("é", 2000 + extra);
+        g_autoptr(json_t) question = json_pack("{ss si ss s{ss}}", "id", "a", "expires_ms", 1,
+                                               "kind", "approval", "agent", "command", command);
+        g_autoptr(json_t) prompt = overlay_describe("approval.open", question);
+        g_autofree char *buttons = json_to_text(json_object_get(prompt, "buttons"));
+
+        g_assert_cmpint(strstr(buttons, "\"allow\":true") == NULL, ==, extra);
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -98,5 +113,6 @@ main(int argc, char **argv)
     ADD_ROWS(picks, test_pick);
     g_test_add_func("/plea/bar", test_no_line_of_a_command_escapes_the_bar);
     g_test_add_func("/crew/tally", test_crew);
+    g_test_add_func("/overlay/longest-command", test_longest_command_on_a_phone);
     return g_test_run();
 }

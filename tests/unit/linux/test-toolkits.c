@@ -1,8 +1,12 @@
-/* Placing a toolkit's bounds, the sides on which a box goes on, and the order of reading. */
+/* Placing a toolkit's bounds, the sides on which a box goes on, the order of reading, and where
+ * reading ends. */
 #include "body/linux/overflow.h"
 #include "body/linux/place.h"
 #include "body/linux/roles.h"
+#include "body/linux/survey.h"
+#include "body/linux/walk.h"
 #include "body/prune.h"
+#include "pretended-app.h"
 
 static Node *
 add(Node *parent, const char *role, const char *name, Rect bounds)
@@ -145,6 +149,112 @@ test_gtk4_names(void)
     }
 }
 
+static Node *
+walk_pretended(Pretended *app, GHashTable *unchanged)
+{
+    g_autoptr(GPtrArray) popups = g_ptr_array_new();
+    g_autoptr(GError) error = NULL;
+    Node *root = walk_window(&app->atspi, &app->app, WINDOW_KEY, popups, &(Reuse){ unchanged },
+                             NULL, &error);
+
+    g_assert_no_error(error);
+    return root;
+}
+
+static guint
+count_nodes(const Node *node)
+{
+    guint count = 1;
+
+    for (guint i = 0; i < node->children->len; i++)
+        count += count_nodes(node->children->pdata[i]);
+    return count;
+}
+
+typedef struct {
+    const char *path;
+    Toolkit toolkit;
+    int levels, children;
+    guint nodes;
+    gboolean is_partial;
+} TreeCase;
+
+static const TreeCase trees[] = {
+    { "/limit/levels/at", TOOLKIT_OTHER, 200, 1, 201, FALSE },
+    { "/limit/levels/past", TOOLKIT_OTHER, 201, 1, 201, TRUE },
+    { "/limit/children/at", TOOLKIT_OTHER, 1, 10000, 2, FALSE },
+    { "/limit/children/past", TOOLKIT_OTHER, 1, 10001, 1, TRUE },
+    { "/limit/children/browser-at", TOOLKIT_GECKO, 1, 65536, 2, FALSE },
+    { "/limit/children/browser-past", TOOLKIT_GECKO, 1, 65537, 1, TRUE },
+};
+
+static void
+test_tree_limit(gconstpointer data)
+{
+    const TreeCase *c = data;
+    g_auto(Pretended) app = { c->levels, c->children, .app.toolkit = c->toolkit };
+
+    pretended_start(&app);
+
+    g_autoptr(Node) root = walk_pretended(&app, NULL);
+    g_assert_cmpuint(count_nodes(root), ==, c->nodes);
+    g_assert_cmpint(node_find_flagged(root, NODE_PARTIAL) != NULL, ==, c->is_partial);
+}
+
+/* All but three are known from the last walk, which spares the calls for them. */
+static void
+test_object_limit(void)
+{
+    g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Node) known = node_new(PEER "/o/known", "Group");
+
+    for (int i = 4; i < 50000; i++) {
+        g_autofree char *key = g_strdup_printf("%d", i);
+
+        g_ptr_array_add(known->children, node_new(key, "Text"));
+    }
+    g_hash_table_insert(unchanged, known->key, known);
+    for (int levels = 2; levels <= 3; levels++) {
+        g_auto(Pretended) app = { levels, 2 };
+
+        pretended_start(&app);
+
+        g_autoptr(Node) root = walk_pretended(&app, unchanged);
+        g_assert_cmpuint(count_nodes(root), ==, 50000);
+        g_assert_cmpint(node_find_flagged(root, NODE_PARTIAL) != NULL, ==, levels == 3);
+    }
+}
+
+static void
+test_cell_limit(void)
+{
+    for (int rows = 100; rows <= 101; rows++) {
+        g_auto(Pretended) app = { .rows = rows, .columns = 100 };
+
+        pretended_start(&app);
+
+        g_autoptr(Batch) batch = batch_new(&app.atspi, &app.app);
+        g_auto(Survey) survey = { batch, WINDOW_KEY };
+        g_assert_true(survey_run(&survey, NULL, NULL));
+        g_assert_cmpuint(survey_count_cells(&survey), ==, 10000);
+        g_assert_cmpint(survey_row_of(&survey, 9999), ==, 99);
+    }
+}
+
+static void
+test_text_limit(void)
+{
+    for (int extra = 0; extra <= 1; extra++) {
+        g_auto(Pretended) app = { .characters = 1000000 + extra };
+
+        pretended_start(&app);
+
+        g_autoptr(Node) field = walk_whole(&app.atspi, &app.app, WINDOW_KEY, NULL, NULL);
+        g_assert_cmpuint(strlen(field->value), ==, 1000000);
+        g_assert_cmpint((field->flags & NODE_PARTIAL) != 0, ==, extra);
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -156,5 +266,10 @@ main(int argc, char **argv)
     g_test_add_func("/place/office", test_office);
     g_test_add_func("/names/gtk4", test_gtk4_names);
     g_test_add_func("/overflow", test_overflow);
+    for (gsize i = 0; i < G_N_ELEMENTS(trees); i++)
+        g_test_add_data_func(trees[i].path, &trees[i], test_tree_limit);
+    g_test_add_func("/limit/objects", test_object_limit);
+    g_test_add_func("/limit/cells", test_cell_limit);
+    g_test_add_func("/limit/text", test_text_limit);
     return g_test_run();
 }

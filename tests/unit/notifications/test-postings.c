@@ -166,6 +166,16 @@ test_absorb(void)
     g_assert_cmpstr(json_get_string(three, "earlier"), ==, "Ana: two / Ana: one");
 }
 
+static void
+test_longest_text(void)
+{
+    g_autofree char *most = repeat("好", 8000), *more = g_strconcat(most, "!", NULL);
+    g_autoptr(json_t) whole = post("Chat", most, NULL), cut = post("Chat", more, NULL);
+
+    g_assert_cmpstr(json_get_string(whole, "text"), ==, most);
+    g_assert_cmpstr(json_get_string(cut, "text"), ==, most);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -177,5 +187,6 @@ main(int argc, char **argv)
     g_test_add_func("/notification/bounds", test_bounds);
     g_test_add_func("/notification/buffer", test_buffer);
     g_test_add_func("/notification/absorb", test_absorb);
+    g_test_add_func("/posting/longest", test_longest_text);
     return g_test_run();
 }

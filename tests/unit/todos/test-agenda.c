@@ -135,6 +135,59 @@ test_a_long_request_is_never_cut_mid_sentence(void)
     g_assert_cmpstr(todo_request(todo), ==, "Never water the ferns.");
 }
 
+static json_t *
+post_many_unseen(Database *database, const json_t *letter, GError **error)
+{
+    json_t *oldest = json_array();
+
+    for (int i = 0; i < 2023; i++)
+        g_assert_true(database_add(database, TABLE_INBOX, letter, error));
+    for (int i = 0; i < 2; i++) {
+        json_decref(letters_post(database, letter, error));
+
+        g_autoptr(json_t) first = database_list_between(database, TABLE_INBOX, 1, 26, error);
+
+        json_array_append(oldest,
+                          json_object_get(json_array_get(first, json_array_size(first) - 1), "id"));
+    }
+    return oldest;
+}
+
+static void
+test_unseen_letters_go_in_batches(void)
+{
+    g_autoptr(Store) store = open_store();
+    g_autoptr(json_t) oldest = call(store, post_many_unseen, parse("{'text':'x'}"));
+
+    assert_json(oldest, "[1, 26]");
+}
+
+/* Makes 499 of that todo, since to set one reads them all. */
+static json_t *
+copy_for_the_person(Database *database, const json_t *id, GError **error)
+{
+    g_autoptr(json_t) todo = database_get(database, TABLE_TODOS, json_integer_value(id), error);
+
+    for (int i = 1; i < 499; i++)
+        g_assert_true(database_add(database, TABLE_TODOS, todo, error));
+    return json_true();
+}
+
+static void
+test_quotas_of_the_trusted(void)
+{
+    g_autoptr(Store) store = open_store();
+    int made = 0;
+
+    while (made < 999 && set(store, TRUST_WAKE_TURN))
+        made++;
+    g_assert_cmpint(made, ==, 20);
+
+    json_decref(call(store, copy_for_the_person, json_integer(set(store, TRUST_OWNER))));
+    g_assert_true(set(store, TRUST_OWNER));
+    g_assert_false(set(store, TRUST_USER_TURN));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -145,5 +198,7 @@ main(int argc, char **argv)
     g_test_add_func("/todo/only-the-trusted-recur", test_only_the_trusted_recur);
     g_test_add_func("/todo/long-request", test_a_long_request_is_never_cut_mid_sentence);
     ADD_IN_HOME("/letters/only-seen-go", NULL, test_only_seen_letters_go);
+    ADD_IN_HOME("/letters/unseen-go-in-batches", NULL, test_unseen_letters_go_in_batches);
+    ADD_IN_HOME("/agenda/quotas-of-the-trusted", NULL, test_quotas_of_the_trusted);
     return g_test_run();
 }

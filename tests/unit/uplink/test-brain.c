@@ -4,6 +4,7 @@
 #include "store/rig.h"
 #include "table.h"
 #include "tools/lent.h"
+#include "wire/hub/roster.h"
 
 #include <libsoup/soup.h>
 
@@ -360,6 +361,24 @@ test_phone_reaches_no_hub(gpointer fixture, gconstpointer unused)
     g_assert_cmpuint(json_array_size(scene.announced), ==, 0);
 }
 
+static void
+test_a_full_hub_knows_only_its_own(void)
+{
+    g_autoptr(json_t) read = parse("{'rows': [], 'last': 4095}");
+    g_autoptr(GError) error = NULL;
+
+    for (int id = 4095; id > 0; id--)
+        json_array_append_new(json_object_get(read, "rows"), json_pack("{si}", "id", id));
+
+    Roster *roster = roster_new(NULL, read);
+    Member *last = roster_admit(roster, "last", "token", NULL);
+    g_assert_cmpint(last->number, ==, 4096);
+    g_assert_null(roster_admit(roster, "another", "token", &error));
+    assert_holds(error->message, "4096 devices already");
+    g_assert_true(roster_admit(roster, "last", "token", NULL) == last);
+    roster_free(roster);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -378,5 +397,6 @@ main(int argc, char **argv)
     ADD_IN_HOME("/guest-is-quoted", NULL, test_guest_is_quoted);
     ADD_IN_HOME("/lost-summary-is-told", NULL, test_lost_summary_is_told);
     ADD_IN_HOME("/lent-tools-are-registered", NULL, test_lent_tools_are_registered);
+    g_test_add_func("/hub/full", test_a_full_hub_knows_only_its_own);
     return g_test_run();
 }

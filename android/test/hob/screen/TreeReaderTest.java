@@ -170,6 +170,20 @@ public class TreeReaderTest {
     }
 
     @Test
+    public void nodesAreCutPastTheLimit() throws Exception {
+        FakeElement root = new FakeElement(0, "");
+
+        for (int i = 1; i <= Walk.MAX_NODES; i++) {
+            root.holding(new FakeElement(i, ""));
+        }
+        assertFalse(read(root).contains("partial"));
+
+        List<String> partial = all("partial", read(root.holding(new FakeElement(-1, ""))));
+        assertEquals(1 + Walk.MAX_NODES, partial.size());
+        assertEquals("true", partial.get(0));
+    }
+
+    @Test
     public void sizeIsBounded() throws Exception {
         FakeElement root = new FakeElement(0, "");
 
