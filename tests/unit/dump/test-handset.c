@@ -229,7 +229,8 @@ test_no_picture(gconstpointer data)
 
     pretended_init(&phone, c->traits);
     phone.handset.curtained = c->curtained;
-    g_assert_null(handset_capture(&phone.handset, (Rect){ 0, 0, 9, 9 }, (Size){ 9, 9 }, &error));
+    g_assert_null(
+        handset_capture(&phone.handset, (Rect){ 0, 0, 9, 9 }, (Size){ 9, 9 }, NULL, &error));
     assert_holds(error->message, c->refusal);
     g_assert_cmpstr(phone.actions->str, ==, "");
 }
