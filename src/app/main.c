@@ -22,7 +22,7 @@ static const Command *const commands[] = {
     &say_command, &transcribe_command, &wake_command,
     &export_command, &import_command, &wipe_command, NULL,
     &setup_command, &config_command, &autostart_command, &launcher_command, &gnome_command,
-    &doctor_command, &call_command, &tools_command, &outline_command, &android_command,
+    &doctor_command, &call_command, &tools_command, &outline_command,
 };
 /* clang-format on */
 
@@ -51,7 +51,8 @@ find_command(const char *name)
         if (commands[i] && g_str_equal(commands[i]->name, name))
             return commands[i];
     }
-    return NULL;
+    /* Only the Android app's shell starts it, so it is not listed. */
+    return g_str_equal(name, android_command.name) ? &android_command : NULL;
 }
 
 /* `words` are the arguments after the program's name. */

@@ -115,6 +115,30 @@ def test_the_manual_page_has_every_command_and_setting(hob):
     assert [key for key in settings if f'.B "{key}' not in page] == []
 
 
+@pytest.mark.full
+def test_the_android_apps_command_is_not_offered(hob):
+    assert "android" not in offers(hob, "").split()
+    assert "Android app" in hob.output("android", "--help")
+
+
+@pytest.mark.full
+def test_the_steps_of_a_removal_say_only_what_is_left(hob, tmp_path):
+    (tmp_path / "system/applications").mkdir(parents=True)
+    (tmp_path / "system/applications/hob.desktop").touch()
+    hob.env |= {
+        "HOME": str(tmp_path),
+        "XDG_DATA_HOME": str(tmp_path),
+        "XDG_DATA_DIRS": str(tmp_path / "system"),
+    }
+
+    assert "install" not in hob.run("hook", "uninstall").stderr
+    assert "install" not in hob.run("gnome", "remove").stderr
+    assert "icon of its own" in hob.run("launcher", "off").stderr
+    erased, left = hob.run("wipe", "--all", "--yes").stderr.split("Left:")
+    assert "API keys" in erased
+    assert "API keys" not in left
+
+
 def test_the_package_is_built_with_the_libraries_that_run_installs():
     script = 'source scripts/packages.sh && echo "${BUILD_PACKAGES[@]}"'
     listed = subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True)

@@ -76,7 +76,7 @@ install(GError **error)
 }
 
 static void
-print_state(gboolean just_installed)
+print_state(gboolean just_installed, gboolean just_removed)
 {
     static const char *const names[] = { "absent", "stale", "disabled", "waiting", "running" };
     ExtensionState state = extension_state();
@@ -86,7 +86,7 @@ print_state(gboolean just_installed)
     const char *stop = json_get_string(json_object_get(shortcuts, "stop"), "keys");
     g_autoptr(json_t) report = json_pack("{ss so ss? ss?}", "state", names[state], "path",
                                          json_text(folder), "talk", talk, "stop", stop);
-    const char *advice = extension_advice(state);
+    const char *advice = just_removed ? NULL : extension_advice(state);
 
     if (as_json) {
         terminal_print_json(report);
@@ -112,7 +112,7 @@ gnome(char **operands, GError **error)
                          _("--talk and --stop go with “hob gnome install”."));
     if (operands[0] && !(installing ? install(error) : extension_remove(error)))
         return EXIT_FAILED;
-    print_state(installing);
+    print_state(installing, operands[0] && !installing);
     return EXIT_DONE;
 }
 

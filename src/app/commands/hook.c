@@ -58,7 +58,7 @@ change_each(json_t *(*change)(const char *agent, GError **error), char **named, 
         if (json_array_append_new(reports, change(*agent, &failure)) != 0)
             terminal_note("hob: %s", failure->message);
     }
-    if (!agents[0])
+    if (!agents[0] && change == hooks_install)
         terminal_note("%s",
                       _("No coding agent was found here. To set one up all the same, name it: "
                         "hob hook install claude"));

@@ -67,6 +67,18 @@ take_away(const char *path, GError **error)
                      path, g_strerror(errno));
 }
 
+static gboolean
+is_installed(void)
+{
+    for (const char *const *folder = g_get_system_data_dirs(); *folder; folder++) {
+        g_autofree char *path = g_build_filename(*folder, "applications", "hob.desktop", NULL);
+
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static int
 launcher(char **operands, GError **error)
 {
@@ -89,6 +101,8 @@ launcher(char **operands, GError **error)
         terminal_print("%s", is_there ? "on" : "off");
     if (on)
         terminal_note(_("Hob is now among your apps, by %s."), path);
+    else if (!is_there && is_installed())
+        terminal_note("%s", _("The installed Hob has an icon of its own, which stays."));
     return EXIT_DONE;
 }
 

@@ -36,9 +36,11 @@ print_what_is_left(void)
     g_autofree char *downloads = paths_get(FOLDER_DOWNLOADS, NULL);
     g_auto(GStrv) strays = erasure_list_strays();
 
+    if (all)
+        terminal_note("%s", _("Erased: the settings and the API keys."));
     terminal_note("%s", _("Erased: the store, the vault, their keys and the state files. Left:"));
     if (all)
-        terminal_note("  %s", _("any autostart entry; the settings and API keys were erased too"));
+        terminal_note("  %s", _("any autostart entry"));
     else
         terminal_note(_("  your settings in %s, API keys, and any autostart entry"), settings);
     terminal_note(_("  downloaded models and engines, in %s"), downloads);
