@@ -175,8 +175,13 @@ def test_hooks_that_codex_would_ignore_do_not_pass_for_installed(hob, home):
     hob.output("hook", "install", "codex")
     assert path.read_text() == installed
 
-    for theirs in {"command": "lint", "timeout": "30"}, {"timeout": 30}:
+    for slip, theirs in [
+        ("timeout", {"command": "lint", "timeout": "30"}),
+        ("timeout", {"command": "lint", "timeout": 30.0}),
+        ("command", {"timeout": 30}),
+        ("type", {"type": "http"}),
+    ]:
         settings = json.loads(installed)
         settings["hooks"]["Stop"].append({"hooks": [{"type": "command"} | theirs]})
         save(path, json.dumps(settings))
-        assert "A hook for “Stop”" in hob.output("hook")
+        assert f"“hooks.Stop[1].hooks[0].{slip}”" in hob.output("hook")

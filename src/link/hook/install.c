@@ -104,7 +104,7 @@ describe_leave(json_t *report, const AgentFile *file)
 {
     const char *name = file->kind->name;
     g_autoptr(GError) error = NULL;
-    HooksLeave leave = file->kind->leave(file->path, jsonc_root(file->document), &error);
+    HooksLeave leave = file->kind->leave(file->path, file->document, &error);
 
     if (error)
         return set_state(report, "untrusted", _("%s has Hob's hooks, but may not run them. %s"),

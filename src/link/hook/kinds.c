@@ -4,6 +4,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "link/hook/codex-form.h"
 #include "link/hook/entries.h"
 #include "link/hook/toml.h"
 
@@ -16,15 +17,15 @@ enum { PARTING = 3, TELLING = 10, ASKING = 130 };
 enum { MAX_CONFIG_MB = 4 };
 
 static HooksLeave
-claude_leave(const char *path, json_t *settings, GError **error)
+claude_leave(const char *path, const Jsonc *settings, GError **error)
 {
-    return json_get_bool(settings, "disableAllHooks") ? HOOKS_DISABLED : HOOKS_RUN;
+    return json_get_bool(jsonc_root(settings), "disableAllHooks") ? HOOKS_DISABLED : HOOKS_RUN;
 }
 
 static HooksLeave
-gemini_leave(const char *path, json_t *settings, GError **error)
+gemini_leave(const char *path, const Jsonc *settings, GError **error)
 {
-    json_t *config = json_object_get(settings, "hooksConfig"), *command;
+    json_t *config = json_object_get(jsonc_root(settings), "hooksConfig"), *command;
     gsize i;
 
     json_array_foreach(json_object_get(config, "disabled"), i, command) {
@@ -79,42 +80,10 @@ find_codex_note(json_t *config, const char *path, const Entry *entry)
     return NULL;
 }
 
-static gboolean
-suits_codex(const json_t *handler)
-{
-    const json_t *timeout = json_object_get(handler, "timeout");
-
-    return (!timeout || json_is_null(timeout) || json_is_number(timeout)) &&
-           (json_get_string(handler, "command") ||
-            g_strcmp0(json_get_string(handler, "type"), "command") != 0);
-}
-
-/* One slip in the person's own hooks costs all those in the file. */
-static gboolean
-check_codex_hooks(json_t *settings, GError **error)
-{
-    json_t *groups, *group, *handler;
-    const char *event;
-    gsize i, j;
-
-    json_object_foreach(json_object_get(settings, "hooks"), event, groups) {
-        json_array_foreach(groups, i, group) {
-            json_array_foreach(json_object_get(group, "hooks"), j, handler) {
-                if (!suits_codex(handler))
-                    return error_set(error, HOB_ERROR_FAILED,
-                                     _("A hook for “%s” has no command, or a timeout that is not "
-                                       "a number, and Codex then ignores the whole file."),
-                                     event);
-            }
-        }
-    }
-    return TRUE;
-}
-
 static HooksLeave
-codex_leave(const char *path, json_t *settings, GError **error)
+codex_leave(const char *path, const Jsonc *settings, GError **error)
 {
-    if (!check_codex_hooks(settings, error))
+    if (!codex_form_check(jsonc_text(settings), error))
         return HOOKS_UNTRUSTED;
 
     g_autofree char *config_path = g_canonicalize_filename("../config.toml", path);
@@ -125,7 +94,7 @@ codex_leave(const char *path, json_t *settings, GError **error)
         json_object_get(features, "hooks") ?: json_object_get(features, "codex_hooks");
     Entry entry = { 0 };
 
-    entries_find(settings, "PermissionRequest", NULL, &entry);
+    entries_find(jsonc_root(settings), "PermissionRequest", NULL, &entry);
 
     json_t *note = find_codex_note(config, path, &entry);
     if (json_is_false(feature) || json_is_false(json_object_get(note, "enabled")))

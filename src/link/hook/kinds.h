@@ -1,7 +1,7 @@
 /* The coding agents that have hooks, and how each wants them written. */
 #pragma once
 
-#include "base/json.h"
+#include "link/hook/jsonc.h"
 
 typedef struct {
     const char *name;
@@ -21,7 +21,7 @@ typedef struct {
     gboolean minds_mark; /* It ignores a file that begins with a byte order mark. */
     /* Whether it would run the hooks in those settings. If a faulty file casts doubt, they count as
      * untrusted, and `error` says why. */
-    HooksLeave (*leave)(const char *path, json_t *settings, GError **error);
+    HooksLeave (*leave)(const char *path, const Jsonc *settings, GError **error);
 } AgentKind;
 
 /* To one without an id. */

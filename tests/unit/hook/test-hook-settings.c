@@ -1,4 +1,5 @@
 /* Hob's entries in an agent's settings, and what the agents say of their plans. */
+#include "link/hook/codex-form.h"
 #include "link/hook/entries.h"
 #include "link/hook/toml.h"
 #include "link/plans/plan.h"
@@ -230,6 +231,42 @@ test_toml_levels(void)
     }
 }
 
+#define AT_STOP(groups) "{'hooks': {'Stop': " groups "}}"
+#define HOOK(members) AT_STOP("[{}, {'hooks': [" OURS ", {" members "}]}]")
+#define COMMAND(members) HOOK("'type': 'command', 'command': 'a', " members)
+
+/* The place of the slip, or NULL if Codex reads the file. */
+static const Case forms[] = {
+    { "/codex/whole-timeout", COMMAND("'timeout': 0, 'async': false, 'mine': 1"), NULL },
+    { "/codex/no-timeout", COMMAND("'timeout': null"), NULL },
+    { "/codex/real-timeout", COMMAND("'timeout': 30.0"), "“hooks.Stop[1].hooks[1].timeout”" },
+    { "/codex/negative-timeout", COMMAND("'timeout': -1"), ".timeout”" },
+    { "/codex/null-switch", COMMAND("'async': null"), ".async”" },
+    { "/codex/unknown-type", HOOK("'type': 'http'"), ".type”" },
+    { "/codex/no-type", HOOK("'command': 'a'"), ".type”" },
+    { "/codex/skipped-type", HOOK("'type': 'agent', 'timeout': 1.5"), NULL },
+    { "/codex/tool", HOOK("'type': 'mcp_tool', 'server': 's', 'tool': 't'"), NULL },
+    { "/codex/no-server", HOOK("'type': 'mcp_tool'"), ".server”" },
+    { "/codex/matcher", AT_STOP("[{'matcher': 1}]"), "“hooks.Stop[0].matcher”" },
+    { "/codex/no-group", AT_STOP("['a']"), "“hooks.Stop[0]”" },
+    { "/codex/no-list", AT_STOP("{}"), "“hooks.Stop”" },
+    { "/codex/other-event", "{'hooks': {'Notification': [{'hooks': [{'type': 'http'}]}]}}", NULL },
+    { "/codex/description", "{'description': 'Mine'}", NULL },
+    { "/codex/schema", "{'$schema': 'a'}", "“$schema”" },
+};
+
+static void
+test_form(gconstpointer data)
+{
+    const Case *c = data;
+    g_autofree char *file = requote(c->text);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_cmpint(codex_form_check(file, &error), ==, !c->expected);
+    if (c->expected)
+        assert_holds(error->message, c->expected);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -240,6 +277,7 @@ main(int argc, char **argv)
     ADD_ROWS(plans, test_plan);
     g_test_add_func("/hooks/layout", test_layout);
     g_test_add_func("/hooks/moved-program", test_moved_program);
+    ADD_ROWS(forms, test_form);
     ADD_ROWS(tomls, test_toml);
     g_test_add_func("/toml/levels", test_toml_levels);
     return g_test_run();
