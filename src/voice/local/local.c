@@ -14,7 +14,7 @@ local_open(Bus *bus, Scrubber *scrubber)
     local->ears = workshop_new("ears", (GDestroyNotify)whisper_server_stop, local->whisper);
     local->mouth = workshop_new("mouth", (GDestroyNotify)voice_box_stop, local->box);
     local->errands = lane_new("voices");
-    local->asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    local->asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return local;
 }
 

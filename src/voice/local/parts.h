@@ -11,7 +11,7 @@ typedef struct {
     GCancellable *closing;
     Workshop *ears, *mouth;
     Lane *errands;     /* Fetches a voice while espeak-ng speaks. */
-    GHashTable *asked; /* The voices that have been sent for. */
+    GHashTable *asked; /* From a voice to when it was last sent for. */
     gsize backlog;     /* Samples that all recognitions together have waiting. */
 
     /* Each of these belongs to its workshop's lane. */

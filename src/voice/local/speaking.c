@@ -1,9 +1,14 @@
 /* Speech by Piper, and by espeak-ng for as long as Piper's voice cannot be had. */
+#include "base/clock.h"
 #include "base/error.h"
 #include "voice/local/parts.h"
 #include "voice/local/speaker/protocol.h"
 
 #include <glib/gi18n.h>
+
+enum { RETRY_MS = 5 * 60 * 1000 };
+
+typedef enum { FETCH_NOT, FETCH_FIRST, FETCH_AGAIN } Fetch;
 
 typedef struct {
     Local *local;
@@ -16,7 +21,7 @@ typedef struct {
     Speech *to; /* NULL to only get ready. It is gone once the task is cancelled. */
     Timbre timbre;
     char *text;
-    gboolean fetch;
+    Fetch fetch;
 } Job;
 
 static void
@@ -34,13 +39,14 @@ hand_over(GBytes *samples, gpointer task)
     speech_post_sound(job->to, samples, g_task_get_cancellable(task));
 }
 
+/* Only the first failure is told, lest someone who is offline hear of it all day. */
 static void
 fetch_or_explain(const Job *job, GCancellable *cancel)
 {
     g_autoptr(GError) error = NULL;
 
     if (!timbre_fetch(job->timbre.piper, job->local->bus, cancel, &error) &&
-        !error_is_cancelled(error))
+        !error_is_cancelled(error) && job->fetch == FETCH_FIRST)
         bus_notice(job->local->bus, _("Hob speaks with espeak-ng for now. %s"), error->message);
 }
 
@@ -103,18 +109,29 @@ choose_espeak(const VoiceRequest *request)
     return timbre;
 }
 
-/* TRUE once for each voice, so that one that cannot be had is not tried for every sentence. */
-static gboolean
+/* A voice that cannot be had is not tried for every sentence. To fetch one that has come costs
+ * nothing. */
+static Fetch
 ask_for(Local *local, const Timbre *timbre)
 {
-    return timbre->piper && g_hash_table_add(local->asked, g_strdup(timbre->piper));
+    if (!timbre->piper)
+        return FETCH_NOT;
+
+    const gint64 now = clock_now_ms(), *last = g_hash_table_lookup(local->asked, timbre->piper);
+    Fetch how = !last ? FETCH_FIRST : ABS(now - *last) >= RETRY_MS ? FETCH_AGAIN : FETCH_NOT;
+
+    if (how)
+        g_hash_table_insert(local->asked, g_strdup(timbre->piper), g_memdup2(&now, sizeof now));
+    return how;
 }
 
 static void
 send_for(Local *local, Timbre timbre)
 {
-    if (ask_for(local, &timbre))
-        run(local->errands, fetch, (Job){ local, NULL, timbre }, local->closing);
+    const Job job = { local, NULL, timbre, .fetch = ask_for(local, &timbre) };
+
+    if (job.fetch)
+        run(local->errands, fetch, job, local->closing);
 }
 
 static gpointer
@@ -123,7 +140,7 @@ start(Local *local, const VoiceRequest *request, Timbre timbre, const char *text
     const Speaking speaking = { local, g_cancellable_new(),
                                 settings_get_number(request->settings, "voice_idle_seconds") };
     const Job job = { local, to, timbre, g_strdup(text),
-                      request->patient && ask_for(local, &timbre) };
+                      request->patient ? ask_for(local, &timbre) : FETCH_NOT };
 
     /* A conversation is prepared in one language, and may turn to the other. */
     if (g_hash_table_size(local->asked) > 0)
