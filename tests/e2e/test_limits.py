@@ -120,6 +120,12 @@ def export(size):
     return f'{{"format": "hob-export", "version": 1, "tables": {{"notes": [{row}]}}}}'
 
 
+def crowded(size, tables=0):
+    more = {f"m{n}": 0 for n in range(size - 3)}
+    empty = {f"t{n}": [] for n in range(tables)}
+    return {"format": "hob-export", "version": 1, "tables": empty} | more
+
+
 LIMITS = {
     "request": Limit(100_000, "ask", letters, "at most 100000 characters"),
     "chat-line": Limit(400_000, "chat", padded("a"), "at most 400000 bytes"),
@@ -188,6 +194,8 @@ LIMITS = {
     "path": Limit(900, "call trash_files -", lambda n: {"paths": [path_of(n)]}, "too long a path"),
     "document": Limit(200 * MIB, "ask --file a.pdf Read", sparse_pdf, "over 200 MB"),
     "export-row": Limit(64 * MIB, f"import {FILE}", export, "over 64 MB"),
+    "export-members": Limit(100, f"import {FILE}", crowded, "over 100 members"),
+    "export-tables": Limit(100, f"import {FILE}", lambda n: crowded(3, n), "over 100 members"),
     "attached": Limit(
         1_000_000, "ask --file a.txt Read", letters, "over 1000000 characters", "a.txt"
     ),

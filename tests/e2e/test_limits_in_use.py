@@ -7,23 +7,32 @@ import os
 import resource
 import socket
 import subprocess
+import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import websocket
 
 from harness import desktop
 from harness.agent_events import Agent, sessions
+from harness.audio import silence
 from harness.hob import wait_until
+from harness.link_phone import pair
 from harness.model_server import call, calls, say
 from harness.relay import ACCESS, relay_running
 from harness.relay_phone import OFFLINE, Ticket
+from serving import serve
 from test_card import SIGNED_OUT, address
 from test_files import docs, errand  # noqa: F401
-from test_hub import held, hub, idle  # noqa: F401
+from test_hub import clock, held, hub, idle  # noqa: F401
+from test_link_chat import HOB, ask, sharing, words  # noqa: F401
 from test_link_client import computer, joined  # noqa: F401
 from test_phone_helper import jar, jvm  # noqa: F401
+from test_talk import engines, room  # noqa: F401
+from test_toolbox import box  # noqa: F401
+from test_uplink import alone  # noqa: F401
 
 pytestmark = pytest.mark.full
 
@@ -248,3 +257,101 @@ def test_20_contacts_are_given_from_3_levels_of_folders(hob, tmp_path):
     save(0, "Ann Other")
     found = hob.call("search_contacts", query="Ann")
     assert (found["count"], "first of 21" in found["note"]) == (20, True)
+
+
+def test_a_hub_keeps_20_messages_for_a_body_that_is_away(idle, clock, server):
+    answers = [f"Answer {number}" for number in range(21)]
+    server.script(*map(say, answers))
+    with idle.serving():
+        idle.join("phone").vanish()
+        idle.await_body("phone", connected=False)
+        for number in range(21):
+            idle.hob.output("todos", "add", f"Task {number}", "--at", "in 5 minutes")
+        clock.advance(minutes=5)
+        wait_until(lambda: answers[-1] in idle.hob.output("inbox", "--all"), "the last answer")
+
+        assert [frame["content"] for frame in idle.join("phone").frames()] == answers[1:]
+
+
+def test_an_inbox_item_has_20000_characters(hob, clock, server):
+    server.script(say("汉" * 20_000), say("字" * 20_001))
+    with hob.running():
+        for what in "Write", "Write more":
+            hob.output("todos", "add", what, "--at", "in 5 minutes")
+        clock.advance(minutes=5)
+        wait_until(lambda: "字" in hob.output("inbox", "--all"), "both answers")
+        items = json.loads(hob.output("inbox", "--all", "--json"))
+
+    assert [item["text"] for item in items] == ["汉" * 20_000, "字" * 19_999 + "…"]
+
+
+def test_a_phones_chat_remembers_20_turns_in_96_kib(sharing, clock, server):
+    with sharing.running(), pair(sharing).connect(["chat"]) as phone:
+        for number in range(22):
+            clock.advance(minutes=1)
+            assert ask(phone, str(number)) == "Hello."
+        assert words(server.requests[20])[::2] == [str(number) for number in range(21)]
+        assert words(server.requests[21])[::2] == [str(number) for number in range(1, 22)]
+
+        for more, kept in (0, ["a", "b", "c"]), (1, ["b", "c"]):
+            clock.advance(minutes=10)
+            phone.send("chatReset")
+            server.script(say("x" * ((96 << 10) - 3 + more)), say("y"), say("z"))
+            assert [ask(phone, text)[0] for text in "abc"] == ["x", "y", "z"]
+            assert words(server.requests[-1])[::2] == kept
+
+
+def test_hob_remembers_10_turns_of_a_phones_chat(sharing, server):
+    sharing.env["HOB_LINK_CHAT_HOB"] = "on"
+    with sharing.running(), pair(sharing).connect(["chat"]) as phone:
+        for number in range(12):
+            assert ask(phone, f"Say {number}.", HOB) == "Hello."
+
+    assert b"Say 0." in server.requests[10].raw
+    assert [b"Say %d." % number in server.requests[11].raw for number in (0, 1)] == [False, True]
+
+
+@pytest.fixture
+def detours():
+    """A site whose /N is N redirects away from a refusal with status 403."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            left = int(self.path[1:])
+            self.send_response(307 if left else 403)
+            self.send_header("Location", f"/{left - 1}")
+            self.end_headers()
+
+        do_POST = do_GET
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        threading.Thread(target=http.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{http.server_port}"
+        http.shutdown()
+
+
+def test_an_mcp_server_redirects_a_request_3_times(hob, box, detours):
+    """There are two: the handshake goes on from where the probe for a revision was left."""
+    box.write(near={"url": f"{detours}/6"}, far={"url": f"{detours}/7"})
+    assert "HTTP 403" in hob.refusal("near__order")
+    assert "at most 3 times" in hob.refusal("far__order")
+
+
+def test_a_calendar_redirects_5_times(hob, detours):
+    for count, result in (5, "status 403"), (6, "redirects too often"):
+        hob.env |= {"HOB_BODY": "none", "HOB_CALENDARS": f"{detours}/{count}"}
+        assert result in hob.refusal("get_calendar")
+
+
+def test_100_sentences_wait_to_be_spoken(alone, room, engines):
+    engines.voice = lambda _: silence(40)
+    with serve(alone) as served:
+        driver = served.driver()
+        assert driver.call("tts.speak", text="A fox lived by the river. " * 99)["spoken"]
+        hundredth = driver.ask("tts.speak", text="So did an otter.")
+        assert "Too much is waiting" in driver.call("tts.speak", text="And a heron.")["note"]
+
+        alone.output("stop")
+        assert "Too much" not in driver.next(id=hundredth)["result"]["note"]
+        assert driver.call("tts.speak", text="And a heron.")["spoken"]

@@ -14,9 +14,10 @@ typedef struct {
     ArchiveVisitor visit;
     gpointer user_data;
     json_t *members;
-    Table table;        /* TABLE_COUNT in one that this Hob does not have. */
-    guint strange_line; /* Of the first thing that is JSON, but has no place in this version. */
-    GError *failure;    /* The visitor's, or of a row that is too large. */
+    Table table;         /* TABLE_COUNT in one that this Hob does not have. */
+    guint strange_line;  /* Of the first thing that is JSON, but has no place in this version. */
+    gboolean is_crowded; /* An object has over MAX_MEMBERS. */
+    GError *failure;     /* The visitor's, or of a row that is too large. */
 } Reader;
 
 static void
@@ -91,7 +92,8 @@ read_object(Reader *reader, gboolean (*read_member)(Reader *reader, const char *
     do {
         g_autoptr(json_t) name = peek(reader) == '"' ? read_value(reader) : NULL;
 
-        if (!name || ++count > MAX_MEMBERS || !skip(reader, ':') ||
+        reader->is_crowded = ++count > MAX_MEMBERS;
+        if (!name || reader->is_crowded || !skip(reader, ':') ||
             !read_member(reader, json_string_value(name)))
             return FALSE;
     } while (skip(reader, ','));
@@ -165,6 +167,11 @@ judge(const Reader *reader, gboolean is_json, GError **error)
     if (is_json && version < 1)
         return error_set(error, HOB_ERROR_FAILED, "%s",
                          _("The export's “version” must be a whole number, such as 1."));
+    if (reader->is_crowded)
+        return error_set(error, HOB_ERROR_FAILED,
+                         _("The export has over %d members or tables, at line %u. Mend it, or copy "
+                           "it again."),
+                         MAX_MEMBERS, reader->line);
     if (!is_json || !has_tables)
         return error_set(error, HOB_ERROR_FAILED,
                          _("The export is damaged or cut short at line %u. Mend it, or copy it "

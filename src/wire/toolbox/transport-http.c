@@ -170,6 +170,11 @@ complaint(const Post *post, const json_t *reply)
         return g_error_new(HOB_ERROR, HOB_ERROR_FAILED,
                            _("It is busy or out of order (HTTP %u, “%s”). Try again later."),
                            status, said);
+    if (SOUP_STATUS_IS_REDIRECTION(status))
+        return g_error_new(HOB_ERROR, HOB_ERROR_FAILED,
+                           _("It redirects (HTTP %u). Hob follows only a 307 or 308 within the "
+                             "site, at most %d times. Give the address that it leads to."),
+                           status, MAX_REDIRECTS);
     if (post->events)
         return g_error_new_literal(HOB_ERROR, HOB_ERROR_FAILED, _("It hung up without an answer."));
     return g_error_new(HOB_ERROR, HOB_ERROR_FAILED,

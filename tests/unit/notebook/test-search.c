@@ -285,6 +285,21 @@ test_in_step(void)
     }
 }
 
+static void
+test_the_first_32_terms_count(void)
+{
+    g_autoptr(Database) database = open_database();
+    g_autoptr(GString) query = g_string_new("w1 the w1");
+
+    put(database, 1, "n", "w32");
+    put(database, 2, "n", "w33");
+    commit(database);
+    for (int i = 2; i <= 33; i++)
+        g_string_append_printf(query, " w%d", i);
+    assert_finds(database, query->str, "[1]");
+    assert_finds(database, "w33", "[2]");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -292,6 +307,7 @@ main(int argc, char **argv)
     ADD_ROWS_IN_HOMES(queries, test_query);
     ADD_ROWS_IN_HOMES(crowds, test_gone);
     ADD_IN_HOME("/index/tables", NULL, test_tables);
+    ADD_IN_HOME("/index/most-terms", NULL, test_the_first_32_terms_count);
     ADD_IN_HOME("/index/keys", NULL, test_keys);
     ADD_IN_HOME("/index/common", NULL, test_common);
     ADD_IN_HOME("/index/undone", NULL, test_undone);

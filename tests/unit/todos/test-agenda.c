@@ -4,6 +4,21 @@
 #include "mind/todos/todo.h"
 #include "store/rig.h"
 
+/* It stands still, so that no midnight falls within a test of what a day allows. */
+static gint64 now_ms = G_GINT64_CONSTANT(1804680000000);
+
+gint64
+clock_now_ms(void)
+{
+    return now_ms;
+}
+
+guint
+clock_alarm(gint64 at_ms, GSourceFunc ring, gpointer user_data)
+{
+    g_assert_not_reached();
+}
+
 /* Returns its number; 0 if it was refused. */
 static gint64
 set(Store *store, Trust maker)
@@ -188,6 +203,41 @@ test_quotas_of_the_trusted(void)
     g_assert_false(set(store, TRUST_USER_TURN));
 }
 
+/* Each is over before the next is set, so that only the day's quota can end the chain. */
+static json_t *
+set_a_chain(Database *database, const json_t *todo, GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    int made = 0;
+
+    for (; made < 999; made++) {
+        g_autoptr(json_t) added = agenda_add(database, todo, &refusal);
+        gint64 id = json_get_int(added, "id", 0);
+
+        if (!added)
+            break;
+        g_assert_cmpint(database_remove(database, TABLE_TODOS, id, id, error), ==, 1);
+    }
+    assert_holds(refusal ? refusal->message : NULL, "100 todos for today");
+    return json_integer(made);
+}
+
+static void
+test_a_chain_of_todos_ends_for_the_day(void)
+{
+    g_autoptr(Store) store = open_store();
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(json_t) made =
+        call(store, set_a_chain,
+             todo_new("x", "in 2 days", NULL, TRUST_WAKE_TURN, 0, &(Now){ zone, now_ms }, NULL));
+
+    assert_json(made, "100");
+    g_assert_false(set(store, TRUST_WAKE_TURN));
+    g_assert_true(set(store, TRUST_USER_TURN));
+    now_ms += DAY_MS;
+    g_assert_true(set(store, TRUST_WAKE_TURN));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -200,5 +250,6 @@ main(int argc, char **argv)
     ADD_IN_HOME("/letters/only-seen-go", NULL, test_only_seen_letters_go);
     ADD_IN_HOME("/letters/unseen-go-in-batches", NULL, test_unseen_letters_go_in_batches);
     ADD_IN_HOME("/agenda/quotas-of-the-trusted", NULL, test_quotas_of_the_trusted);
+    ADD_IN_HOME("/agenda/chain", NULL, test_a_chain_of_todos_ends_for_the_day);
     return g_test_run();
 }
