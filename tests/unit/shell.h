@@ -19,11 +19,12 @@ static struct {
 static inline gpointer
 shell_serve(gpointer unused)
 {
-    FILE *requests = fdopen(shell.from_core[0], "r");
-    char *line = NULL;
-    size_t size;
+    /* Not a FILE: musl's exit waits for one that a thread is reading. */
+    g_autoptr(GIOChannel) requests = g_io_channel_unix_new(shell.from_core[0]);
 
-    while (getline(&line, &size, requests) > 0) {
+    for (char *line;
+         g_io_channel_read_line(requests, &line, NULL, NULL, NULL) == G_IO_STATUS_NORMAL;
+         g_free(line)) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
         json_t *result = shell.answer(json_get_text(request, "method"),
                                       json_object_get(request, "params"), shell.user_data);
