@@ -69,6 +69,18 @@ await_focus(ToolCall *call, Glance *glance, const char *key, const Node **field,
     return FALSE;
 }
 
+/* By its key: the element that "eid" names may hold other fields, which the gate has not judged. */
+static gboolean
+find_again(ToolCall *call, Glance *glance, const char *key, const Node **field, GError **error)
+{
+    if (!sight_glance(call, glance, error))
+        return FALSE;
+    *field = node_find_key(glance->screen->root, key);
+    return *field ||
+           error_set(error, HOB_ERROR_NOT_FOUND,
+                     "The field has gone, so nothing was typed. Call get_screen_element.");
+}
+
 gboolean
 caret_enter_field(ToolCall *call, Glance *glance, const Node **field, GError **error)
 {
@@ -89,8 +101,7 @@ caret_enter_field(ToolCall *call, Glance *glance, const Node **field, GError **e
     if (!target_aim(body, glance->screen, &inner, &click.at, call->cancel, error))
         return FALSE;
     if (cadence_is_hasty(call, &click))
-        return cadence_rest(call, error) && sight_glance(call, glance, error) &&
-               caret_find_field(call, glance, field, error) &&
+        return cadence_rest(call, error) && find_again(call, glance, key, field, error) &&
                caret_enter_field(call, glance, field, error);
     if (gate_is_watching(call) &&
         (!hands_weigh_gesture(call, glance->screen, &click, &stake, NULL) || stake.warning))

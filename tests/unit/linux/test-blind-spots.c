@@ -1,5 +1,6 @@
 /* Input and pictures, where the desktop does not tell all that the gate and the veil go by. */
 #include "body/cadence.h"
+#include "body/caret.h"
 #include "body/hands.h"
 #include "body/shot.h"
 #include "body/veil.h"
@@ -16,6 +17,7 @@ typedef struct {
     ToolCall call;
     Screen *screen;
     gboolean others_hang;
+    const char *focus; /* The name of a field of the form. */
 } Rig;
 
 static Node *
@@ -59,6 +61,24 @@ fake_observe_window(Body *body, guint id, GCancellable *cancel, GError **error)
     return screen;
 }
 
+/* A form: one row with two fields. */
+static Screen *
+fake_observe(Body *body, GCancellable *cancel, GError **error)
+{
+    static const char *const names[] = { "Left", "Right" };
+    Screen *screen = window(FRONT, (Rect){ 0, 0, 400, 400 });
+    Node *row = add_node(screen->root, "Row", "Both", NODE_CLICKABLE, (Rect){ 0, 0, 400, 20 });
+
+    screen->title = g_strdup("Form");
+    screen->epoch = g_strdup("epoch");
+    for (int i = 0; i < 2; i++) {
+        guint focus = g_strcmp0(((Rig *)body)->focus, names[i]) == 0 ? NODE_FOCUSED : 0;
+
+        add_node(row, "Entry", names[i], NODE_EDITABLE | focus, (Rect){ 100 * i, 0, 100, 20 });
+    }
+    return screen;
+}
+
 static Image *
 fake_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **error)
 {
@@ -68,6 +88,7 @@ fake_capture(Body *body, Rect region, Size size, GCancellable *cancel, GError **
 static gboolean
 fake_gesture(Body *body, const Gesture *gesture, GCancellable *cancel, GError **error)
 {
+    ((Rig *)body)->focus = gesture->at.x < 100 ? "Left" : "Right";
     return TRUE;
 }
 
@@ -82,6 +103,7 @@ set_up(Rig *rig, gconstpointer data)
 {
     static const Tool tool = { "touch", .effect = EFFECT_ACT };
     static const BodyOps ops = { .window_at = fake_window_at,
+                                 .observe = fake_observe,
                                  .observe_window = fake_observe_window,
                                  .capture = fake_capture,
                                  .gesture = fake_gesture,
@@ -255,6 +277,45 @@ test_second_tap(Rig *rig, gconstpointer data)
     g_assert_false(cadence_is_hasty(&rig->call, &same));
 }
 
+static void
+test_stop_between_taps(Rig *rig, gconstpointer data)
+{
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+
+    g_assert_cmpint(touch(rig, GESTURE_CLICK, 50, NULL), ==, DONE);
+    rig->call.cancel = cancel;
+    g_cancellable_cancel(cancel);
+    g_assert_false(cadence_rest(&rig->call, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    g_assert_cmpint(rig->sight.press.lapses_ms, >, 0);
+}
+
+/* The row has just been tapped, and its other field takes the focus while Hob waits. */
+static void
+test_focus_moves_between_taps(Rig *rig, gconstpointer data)
+{
+    g_auto(Glance) glance = { 0 };
+    const Node *field;
+
+    numbering_begin(rig->sight.numbering, "epoch");
+
+    g_autofree char *eid =
+        g_strdup_printf("e%u", numbering_assign(rig->sight.numbering, "Both", "Both"));
+    g_autoptr(json_t) args = json_pack("{ss}", "eid", eid);
+    rig->call.args = args;
+    g_assert_true(sight_glance(&rig->call, &glance, NULL));
+    g_assert_true(caret_find_field(&rig->call, &glance, &field, NULL));
+    g_assert_cmpstr(field->name, ==, "Right");
+
+    rig->focus = "Left";
+    rig->sight.press = (Press){ { 150, 10 }, BUTTON_LEFT, g_get_real_time() / 1000 + 100 };
+    g_assert_true(caret_enter_field(&rig->call, &glance, &field, NULL));
+    g_assert_cmpstr(field->name, ==, "Right");
+    g_assert_cmpstr(rig->focus, ==, "Right");
+    g_free(rig->call.subject);
+}
+
 #define ADD(name, test) g_test_add("/blind-spots/" name, Rig, NULL, set_up, test, tear_down)
 
 int
@@ -265,6 +326,8 @@ main(int argc, char **argv)
     ADD("menu-adrift", test_menu_adrift);
     ADD("menu-of-a-page", test_menu_of_a_page);
     ADD("second-tap", test_second_tap);
+    ADD("stop-between-taps", test_stop_between_taps);
+    ADD("focus-moves-between-taps", test_focus_moves_between_taps);
     ADD("slider", test_slider);
     ADD("secret-in-front", test_secret_in_front);
     ADD("secret-behind", test_secret_behind);
