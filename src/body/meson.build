@@ -17,6 +17,7 @@ sources += files(
   'numbering.c',
   'outline.c',
   'particulars.c',
+  'pointing.c',
   'prune.c',
   'screen.c',
   'search.c',
