@@ -9,6 +9,7 @@ import pytest
 
 from harness import desktop
 from harness.hob import eid_of, line_of, wait_until
+from harness.script import do
 
 
 def centre_of(outline, label):
@@ -83,6 +84,15 @@ def test_separate_taps_are_no_double_click(hob, form, is_living):
     assert gaps[1] >= 800
     assert min(gaps[2:]) >= 500
     assert len(form.events("2button-press")) == 1
+
+
+@pytest.mark.full
+def test_the_model_taps_one_key_twice_in_a_batch(stage, form):
+    keys = [stage.hob.find(label) for label in ("One", "One", "Three")]
+    play = stage.play(do("tap_screen_elements", eids=keys), look_first=False)
+
+    assert play.errors() == []
+    wait_until(lambda: form.events("clicked") == [["One"], ["One"], ["Three"]], "the clicks")
 
 
 def test_holds_and_strokes(hob, form):
