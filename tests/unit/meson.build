@@ -83,8 +83,10 @@ if for_android
     'sound/timbre',
     'sound/workshop',
   ]
-  # qemu 7.2 aborts when a forked child starts a thread.
   arguments = {
+    # qemu ignores a limit on memory.
+    'files/document': ['-s', '/converter/memory'],
+    # qemu 7.2 aborts when a forked child starts a thread.
     'database-faults': [
       ['-s', '/killed', '-s', '/file/moved-without-log'],
       ['-s', '/key/missing-with-log', '-s', '/key/wrong-with-log'],
