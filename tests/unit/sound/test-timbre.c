@@ -119,7 +119,7 @@ test_a_failed_download_is_tried_again_in_5_minutes(void)
     } occasions[] = { { 0, 1 }, { 299999, 1 }, { 1, 2 }, { 1, 2 }, { 300000, 3 } };
     FakeHub hub = { .manner.status = SOUP_STATUS_NOT_FOUND };
 
-    fake_hub_listen(&hub);
+    IGNORE_LEAKS(fake_hub_listen(&hub));
     g_setenv("HF_ENDPOINT", hub.url, TRUE);
     g_setenv("HF_TOKEN", "secret", TRUE); /* By which the hub counts requests. */
     hub.thread = g_thread_new("hub", fake_hub_serve, &hub);
