@@ -98,11 +98,13 @@ def test_one_nudge_leads_to_the_self_check(hob, server, headless):
     del hob.env["HOB_START_CHECK"]
     server.listing = refuse(401, "Bad key")
     with notification_server():
+        dunst("set-paused", "true")  # Or the nudge could expire while the browser starts.
         with on_the_desktop(hob):
             tab = cards.Card(headless, hob)
             tab.open("data").evaluate(
                 "async () => (await import('./hob.js')).on('card.open', (e) => window.asked = e)"
             )
+            dunst("set-paused", "false")
             wait_until(lambda: dunst("count", "displayed") == "1", "the nudge")
             dunst("action")
             wait_until(lambda: tab.page.evaluate("window.asked?.view") == "check", "the card")
