@@ -92,7 +92,7 @@ class Stage:
 
     def open_terminal(self):
         self._start(
-            ["xterm", "-T", "Plain", "-e", PYTHON, FIXTURES / "shell.py", self.log], "Plain"
+            [*desktop.XTERM, "-T", "Plain", "-e", PYTHON, FIXTURES / "shell.py", self.log], "Plain"
         )
         wait_until(lambda: "Prompt" in self.record.names("did"), "the terminal's program")
         self._landmark = ""

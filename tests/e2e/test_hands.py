@@ -187,7 +187,7 @@ def test_keys_are_exact_in_any_script_and_layout(hob, tmp_path, layout):
     """xterm has no elements, so every character is a key. There are more than spare keys."""
     text = "zy@$ÉßQ! Hi 😀 é " + "".join(map(chr, range(0x4E00, 0x4E30)))
     got = tmp_path / "got"
-    with subprocess.Popen(["xterm", "-T", "Plain", "-e", f"head -n 1 >{got}"]):
+    with subprocess.Popen([*desktop.XTERM, "-T", "Plain", "-e", f"head -n 1 >{got}"]):
         # Until its program runs, xterm throws input away.
         wait_until(lambda: got.exists() and desktop.active_title() == "Plain", "xterm")
         before = keymap()

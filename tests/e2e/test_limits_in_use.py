@@ -49,7 +49,7 @@ def window(command, title):
 
 def test_a_desktop_takes_5000_keys(living, tmp_path):
     typed = tmp_path / "typed"
-    with window(["xterm", "-T", "Keys", "-e", f"stty raw -echo; exec cat >{typed}"], "Keys"):
+    with window([*desktop.XTERM, "-T", "Keys", "-e", f"stty raw -echo; exec cat >{typed}"], "Keys"):
         wait_until(typed.exists, "the terminal's program")
         living.screen()
         assert "at most 5000" in living.refusal("type_text", text="b" * 5001)

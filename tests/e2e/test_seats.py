@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from harness import seat
+from harness import desktop, seat
 from harness.hob import ROOT, line_of, wait_until
 from harness.model_server import call, say
 from test_toolkits import (
@@ -156,7 +156,7 @@ def test_writer_on_sway(hob, sway, tmp_path):
 def test_keys_are_exact_in_xwayland_whatever_the_layout(hob, sway, tmp_path):
     got = tmp_path / "got"
     sway("input * xkb_layout ru")
-    command = ["xterm", "-T", "Plain", "-e", f"head -n 1 >{got}"]
+    command = [*desktop.XTERM, "-T", "Plain", "-e", f"head -n 1 >{got}"]
     with hob.running(), subprocess.Popen(command, env=hob.env) as terminal:
         try:
             wait_until(lambda: got.exists() and hob.call("list_windows")["windows"], "xterm")

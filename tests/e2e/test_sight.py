@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -161,7 +162,7 @@ def test_back_closes_a_menu(hob):
 
 
 def test_an_app_without_elements_is_shown_as_a_picture(hob):
-    with subprocess.Popen(["xterm", "-T", "Plain", "-e", "cat"]) as terminal:
+    with subprocess.Popen([*desktop.XTERM, "-T", "Plain", "-e", "cat"]) as terminal:
         wait_until(lambda: desktop.active_title() == "Plain", "xterm")
         result = hob.call("get_screen_element")
         terminal.kill()
@@ -190,8 +191,9 @@ def install_entry(hob, tmp_path, name, lines):
 
 def test_an_address_reaches_its_app_as_one_argument_and_no_key_does(hob, tmp_path):
     browser = tmp_path / "browser"
+    xterm = shlex.join(desktop.XTERM)
     browser.write_text(
-        f'#!/bin/sh\n{{ echo "$#" "$1"; env; }} >{tmp_path}/got\nexec xterm -e cat\n'
+        f'#!/bin/sh\n{{ echo "$#" "$1"; env; }} >{tmp_path}/got\nexec {xterm} -e cat\n'
     )
     browser.chmod(0o755)
     install_entry(hob, tmp_path, "Browser", f"Exec={browser} %u\n")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import signal
 import socket
 import sqlite3
@@ -12,6 +13,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from harness import desktop
 from harness.clock import Clock
 from harness.hob import eid_of, wait_until
 from harness.model_server import say
@@ -386,7 +388,7 @@ def test_without_an_address_the_next_step_is_named(alone, hub):
 
 
 def test_what_the_hub_has_read_limits_it_to_the_persons_addresses(hob, hub, tmp_path):
-    install_entry(hob, tmp_path, "Browser", "Exec=xterm -e cat - %u\n")
+    install_entry(hob, tmp_path, "Browser", f"Exec={shlex.join(desktop.XTERM)} -e cat - %u\n")
     (tmp_path / "share/mimeapps.list").write_text(
         "[Default Applications]\nx-scheme-handler/https=Browser.desktop\n"
     )

@@ -5,8 +5,14 @@ import re
 import signal
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 from harness.hob import wait_until
+
+# As root, xterm sets its program's groups, which an ordinary user's namespace forbids.
+XTERM = ["xterm"]
+if "deny" in Path("/proc/self/setgroups").read_text():
+    XTERM = ["unshare", "--map-user=1000", "--map-group=1000", *XTERM]
 
 
 def require() -> None:
