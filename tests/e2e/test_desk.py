@@ -70,6 +70,8 @@ def test_screen_tools_refuse_while_locked_and_others_work(saver, living, form):
     assert form.events("clicked") == []
 
 
+# Another desktop's Hob may be unable to tell whose locker this is, and then assumes its own.
+@pytest.mark.alone
 def test_no_key_goes_to_a_locker_that_announces_nothing(living, form):
     with subprocess.Popen(["i3lock", "--nofork"]) as locker:
         try:
