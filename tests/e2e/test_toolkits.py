@@ -242,6 +242,18 @@ def test_a_page_is_read_in_order_and_says_where_it_goes_on(living, tmp_path, too
 
 
 @full
+def test_a_field_in_a_closed_combo_box_takes_text(living, tmp_path):
+    """Firefox 140's address bar is made so too."""
+    page = tmp_path / "combo.html"
+    page.write_text(
+        '<p>Did nothing<div role="combobox" aria-expanded="false"><input aria-label="Town"></div>'
+    )
+    with showing_controls(living, tmp_path, "firefox", page=page.as_uri()):
+        living.call("type_text", eid=living.find("Town", "Entry"), text="Leeds")
+        seeing(living, r'\|Entry\|Town\|.*value="Leeds"')
+
+
+@full
 @pytest.mark.parametrize("toolkit", ["firefox", "chromium"])
 def test_a_search_crosses_a_blank_stretch(living, tmp_path, toolkit):
     with showing_controls(living, tmp_path, toolkit):

@@ -12,6 +12,16 @@ without(const char *text, const char *mark)
     return g_string_free(plain, FALSE);
 }
 
+/* Firefox calls the list of a closed combo box showing. A field in the box does show. */
+static void
+drop_closed_list(Node *combo)
+{
+    for (guint i = combo->children->len; i-- > 0;) {
+        if (!node_find_flagged(combo->children->pdata[i], NODE_EDITABLE))
+            g_ptr_array_remove_index(combo->children, i);
+    }
+}
+
 static void
 word_content(Node *node, const Visit *self)
 {
@@ -34,10 +44,9 @@ word_content(Node *node, const Visit *self)
         node->value =
             g_strdup_printf("%.0f%%", 100 * (number[0] - number[1]) / (number[2] - number[1]));
     }
-    /* Firefox calls the list of a closed <select> showing. */
     if (self->choice.combo && self->walk->toolkit == TOOLKIT_GECKO &&
         !(node->flags & NODE_EXPANDED))
-        g_ptr_array_set_size(node->children, 0);
+        drop_closed_list(node);
     if (self->choice.combo && g_strcmp0(node->name, node->value) == 0)
         g_clear_pointer(&node->value, g_free);
     if (self->role == ATSPI_ROLE_TABLE_CELL && !node_label(node) && !(node->flags & NODE_CHECKABLE))
