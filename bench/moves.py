@@ -78,6 +78,7 @@ class Hands:
 
     def calculate(self, expression: str) -> Moves[str]:
         yield from self.launch("Calculator")
+        yield from self.find("Calculator", "Window")  # Until then the text may be an editor's.
         yield from self.write(expression)
         yield from self.do("submit_input")
         yield from self.find("=", "Label")
