@@ -35,7 +35,8 @@ class Hands:
         result = (yield call(name, **arguments)).results[-1]
         if "error" in result:
             raise LookupError(f"{name}: {result['error']}")
-        self.screen = result.get("elements", self.screen)
+        # A slow app's window is empty at first, and must not pass for the one before it.
+        self.screen = "" if result.get("empty") else result.get("elements", self.screen)
         return result
 
     def find(self, label: str, role: str = r"\w+", state: str = "") -> Moves[str]:
@@ -78,7 +79,6 @@ class Hands:
 
     def calculate(self, expression: str) -> Moves[str]:
         yield from self.launch("Calculator")
-        yield from self.find("Calculator", "Window")  # Until then the text may be an editor's.
         yield from self.write(expression)
         yield from self.do("submit_input")
         yield from self.find("=", "Label")
